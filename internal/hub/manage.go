@@ -1,0 +1,124 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Entry describes a model in a listing.
+type Entry struct {
+	Name       string `json:"name"`
+	ID         string `json:"id"`
+	Revision   string `json:"revision"`
+	Dir        string `json:"folder"`
+	Size       int64  `json:"size"`      // of the download
+	DiskSize   int64  `json:"disk_size"` // of what is here, prepared files included
+	Downloaded bool   `json:"downloaded"`
+}
+
+// List returns the built-in models, downloaded or not, then the other Hub
+// models in the store. It changes nothing and hashes nothing.
+func (s *Store) List() ([]Entry, error) {
+	root, err := s.root()
+	if err != nil {
+		return nil, err
+	}
+	folders, err := os.ReadDir(root)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read the model store: %w; check SAYSO_MODELS", err)
+	}
+	sources := pinned()
+	for _, folder := range folders {
+		if src, err := readSource(filepath.Join(root, folder.Name())); err == nil && src.folder() == folder.Name() {
+			sources = append(sources, src)
+		}
+	}
+	entries := make([]Entry, len(sources))
+	for i, src := range sources {
+		entries[i] = location{src, root, filepath.Join(root, src.folder()), true}.entry()
+	}
+	return entries, nil
+}
+
+func (m location) entry() Entry {
+	entry := Entry{Name: m.Name, ID: m.ID, Revision: m.Commit, Dir: m.dir, Size: m.size(), Downloaded: true}
+	for _, file := range m.Files {
+		if info, err := os.Stat(filepath.Join(m.dir, file.Name)); err != nil || info.Size() != file.Size {
+			entry.Downloaded = false
+		}
+	}
+	for _, dir := range m.ownedDirs() {
+		files, _ := os.ReadDir(dir)
+		for _, file := range files {
+			if info, err := file.Info(); err == nil && info.Mode().IsRegular() {
+				entry.DiskSize += info.Size()
+			}
+		}
+	}
+	return entry
+}
+
+// ownedDirs lists the folders that the store made for this model.
+func (m location) ownedDirs() []string {
+	if m.stored {
+		return append(m.preparedDirs(), m.dir)
+	}
+	return m.preparedDirs()
+}
+
+// Pull downloads a model, with the embedder if it is a judge. Files that are
+// already here are hashed again, and replaced if they are damaged.
+func (s *Store) Pull(ctx context.Context, name string) (Files, error) {
+	model, err := s.locate(name)
+	if err != nil {
+		return Files{}, err
+	}
+	for _, dir := range model.preparedDirs() {
+		_ = os.Remove(filepath.Join(dir, hashesFile))
+	}
+	if model.Name == Embedder {
+		return s.resolve(ctx, model)
+	}
+	judge, _, err := s.ResolvePair(ctx, name)
+	return judge, err
+}
+
+// Remove deletes a model and what was prepared from it, and returns the bytes
+// that those took. A user's folder loses nothing but its prepared files.
+func (s *Store) Remove(ctx context.Context, name string) (int64, error) {
+	model, err := s.locate(name)
+	if err != nil {
+		return 0, err
+	}
+	size := model.entry().DiskSize
+	if size == 0 {
+		return 0, fmt.Errorf("nothing is stored for the model %s; `sayso models` lists what is", model.Name)
+	}
+	dirs := model.ownedDirs()
+	if model.stored {
+		lock, err := s.lock(ctx, model)
+		if err != nil {
+			return 0, err
+		}
+		defer lock.Close()
+	}
+	if model.Name == Embedder { // its space is free only once the judges' links are gone
+		entries, err := s.List()
+		if err != nil {
+			return 0, err
+		}
+		for _, entry := range entries {
+			dirs = append(dirs, filepath.Join(entry.Dir, Embedder))
+		}
+	}
+	for _, dir := range dirs {
+		if err := os.RemoveAll(dir); err != nil {
+			return 0, fmt.Errorf("cannot remove the model %s: %w; check its permissions, and stop any program that uses it", model.Name, err)
+		}
+	}
+	return size, nil
+}
