@@ -15,6 +15,7 @@ const (
 	ErrInvalid   Kind = "invalid request"
 	ErrTooLarge  Kind = "request too large"
 	ErrBlocked   Kind = "blocked by the provider's firewall"
+	ErrWithheld  Kind = "file is on the never_send list"
 	ErrBadAnswer Kind = "unusable answer"
 )
 

@@ -29,6 +29,13 @@ type Info struct {
 	// recipe's version. Stored answers are reused only under the same revision.
 	Revision string
 
+	// Layout names how listed rows are packed into requests, which can move an
+	// answer too. It is empty if each row is asked alone.
+	Layout string
+
+	// Moving is set if Name is an alias that may come to mean another version.
+	Moving bool
+
 	MaxOptions int  // for a choice; 0 means no limit
 	MaxLevels  int  // for a score; 0 means no limit
 	Learns     bool // it can use a question's examples

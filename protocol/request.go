@@ -13,14 +13,18 @@ type Request struct {
 	State     Content // absent for a question that needs none
 	About     Content // optional context that many rows share, such as their domain
 	Questions []Question
-	Origin    Origin // for the ledger; never sent
+	Origin    Origin // for the policy and the ledger; never sent
+
+	// Listed marks one row of many, which a model may pack with others. The client sets it.
+	Listed bool
 }
 
 // Origin says where a request came from.
 type Origin struct {
-	Tool    string // the command or tool that asks
-	Source  string // where the state was read, such as a path or "stdin:12"; never its text
-	Private bool   // the questions hold users' text, so they are stored only where the state would be
+	Tool    string   // the command or tool that asks
+	Source  string   // where the state was read, such as a path or "stdin:12"; never its text
+	Files   []string // paths of the files whose contents the request holds, checked against never_send
+	Private bool     // the questions hold users' text, so they are stored only where the state would be
 }
 
 // Validate reports what no model would accept.
