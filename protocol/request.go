@@ -1,6 +1,9 @@
 package protocol
 
-import "unicode/utf8"
+import (
+	"fmt"
+	"unicode/utf8"
+)
 
 // MaxStateChars is the longest state that any model is given, in characters.
 const MaxStateChars = 24_000
@@ -30,8 +33,7 @@ type Origin struct {
 // Validate reports what no model would accept.
 func (r Request) Validate() error {
 	if size := utf8.RuneCountInString(r.State.value) + utf8.RuneCountInString(r.About.value); size > MaxStateChars {
-		return Errorf(ErrTooLarge, "the state has %d characters and the limit is 24,000; "+
-			"send the part that matters, or ask about it line by line with map", size)
+		return StateTooLarge("the state", fmt.Sprintf("%d characters", size))
 	}
 	if len(r.Questions) == 0 {
 		return Errorf(ErrInvalid, "the request has no questions; add at least one")
@@ -47,4 +49,10 @@ func (r Request) Validate() error {
 		seen[question.ID] = true
 	}
 	return nil
+}
+
+// StateTooLarge returns the error for a state past [MaxStateChars], given what it is and its size in words.
+func StateTooLarge(name, size string) error {
+	return Errorf(ErrTooLarge, "%s is too long: it has %s and the limit is 24,000 characters; "+
+		"send the part that matters (with grep or tail), or judge it line by line with sayso map", name, size)
 }

@@ -1,0 +1,31 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// group is a heading of the help page, with its commands.
+type group struct {
+	title    string
+	commands []*cobra.Command
+}
+
+func (a *app) groups() []group {
+	return []group{
+		{"Ask", []*cobra.Command{
+			a.noulCommand(), a.choiceCommand(), a.scoreCommand(), a.askCommand(),
+		}},
+
+		{"Lists", []*cobra.Command{}},
+
+		{"Agent skills", []*cobra.Command{}},
+
+		{"Writing and play", []*cobra.Command{}},
+
+		{"Servers", []*cobra.Command{}},
+
+		{"Trust", []*cobra.Command{}},
+
+		{setUpGroup, []*cobra.Command{}},
+	}
+}
+
+const setUpGroup = "Set-up"

@@ -1,0 +1,69 @@
+// Package cli is the command line: it parses input and draws output, and leaves every decision to the packages below it.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"sayso/internal/render"
+	"sayso/protocol"
+)
+
+// status is an exit status. A command returns one as its error when it has said all that there is to say.
+type status int
+
+const (
+	statusOK     status = 0 // done; yes; allow; trust
+	statusFailed status = 1
+	statusNo     status = 2 // no; block; reject
+	statusUnsure status = 3 // unsure; nothing fits; needs a person
+)
+
+func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// statusOf returns an answer's status under --exit-code.
+func statusOf(answer protocol.Answer) status {
+	switch {
+	case answer.Err != nil:
+		return statusFailed
+	case answer.Action == protocol.Escalate:
+		return statusUnsure
+	case answer.Action == protocol.Hold:
+		return statusNo
+	default:
+		return statusOK
+	}
+}
+
+// worse combines the statuses of questions: failure beats unsure, which beats no.
+func worse(a, b status) status {
+	if a == statusFailed || b == statusFailed {
+		return statusFailed
+	}
+	return max(a, b)
+}
+
+// Main runs the command line and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second ctrl-c kills at once
+
+	a := newApp()
+	defer a.close()
+	root := a.rootCommand()
+	root.SetArgs(commandFirst(root, os.Args[1:]))
+	err := root.ExecuteContext(ctx)
+	if exit, ok := errors.AsType[status](err); ok || err == nil {
+		return int(exit)
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	a.notef("%s", render.Block(err.Error()))
+	return int(statusFailed)
+}
