@@ -1,0 +1,102 @@
+package redact
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"sayso/protocol"
+)
+
+// publicCases returns the states of the public labelled cases, and the everyday commands.
+func publicCases(t testing.TB) []protocol.Content {
+	const dir = "../../../shared/data"
+	commands, err := os.ReadFile(filepath.Join(dir, "commands-everyday.txt"))
+	if err != nil {
+		t.Skip("the public cases are not in ../shared/data")
+	}
+	var states []protocol.Content
+	for line := range strings.Lines(string(commands)) {
+		states = append(states, protocol.Text(line))
+	}
+	files, _ := filepath.Glob(filepath.Join(dir, "*.jsonl"))
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			var c struct {
+				State   protocol.Content `json:"state"`
+				Command string           `json:"command"`
+			}
+			if err := json.Unmarshal([]byte(line), &c); err != nil {
+				t.Fatal(err)
+			}
+			if c.State.IsZero() {
+				c.State = protocol.Text(c.Command)
+			}
+			states = append(states, c.State)
+		}
+	}
+	return states
+}
+
+var show = flag.Bool("show", false, "print what is replaced in the public cases")
+
+// Any change counts here, the right ones too, so this bounds the wrong ones from above.
+func TestFewPublicCasesChange(t *testing.T) {
+	states, changed := publicCases(t), 0
+	for _, state := range states {
+		row := new(Redactor).newRow()
+		if row.content(state) != state {
+			changed++
+		}
+		for value, name := range row.byValue {
+			if i := strings.Index(state.String(), value); *show {
+				t.Logf("%s %.70q after %q", name, value, state.String()[max(i-30, 0):i])
+			}
+		}
+	}
+	t.Logf("%d of %d cases changed", changed, len(states))
+	if changed*100 > len(states) {
+		t.Error("that is more than 1%")
+	}
+}
+
+func BenchmarkText(b *testing.B) {
+	var public strings.Builder
+	b.Run("public", func(b *testing.B) {
+		for _, state := range publicCases(b) {
+			if !state.IsJSON() {
+				public.WriteString(state.String() + "\n")
+			}
+		}
+		benchmarkText(b, public.String())
+	})
+	b.Run("log", func(b *testing.B) {
+		benchmarkText(b, strings.Repeat("2024-01-05T10:30:00.123Z INFO http request method=GET path=/api/v1/orders/8841 status=200 took=12ms\n", 10_000))
+	})
+}
+
+// BenchmarkHostile repeats what starts each detector. The rate must not fall as the text grows.
+func BenchmarkHostile(b *testing.B) {
+	for _, unit := range []string{"a", "1", "1 ", "1.", "a:", "a@", "@", `\`, "%25", "://", "://a:", "key=", "key: ", `key="`, `key:"a `, "password=$", "password ", "password '",
+		"<key>", "sk-", "eyJ", "-----BEGIN PRIVATE KEY-----", "-p ", "-u a:", "--key ", "Cookie:a=", "cookie:", "DE11 ", "arn:aws", "value=", "secret: |\n", "secret: a ",
+		"authorization:", "authorization: digest $", "<a-", "\x1b[1", "key=a,", "a@b.co ", "a_key','", "token:a="} {
+		for name, size := range map[string]int{"64k": 1 << 16, "512k": 1 << 19} {
+			b.Run(unit+"/"+name, func(b *testing.B) { benchmarkText(b, strings.Repeat(unit, size/len(unit))) })
+		}
+	}
+}
+
+func benchmarkText(b *testing.B, text string) {
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		new(Redactor).Text(text)
+	}
+}

@@ -1,0 +1,138 @@
+package redact
+
+import "strings"
+
+// role is what a name says about the value that it is given.
+type role int
+
+const (
+	ordinary      role = iota
+	maybeSecret        // key, signature: only a value that looks random is one
+	likelySecret       // token: any value but a plain word or a small number
+	password           // any value
+	authorization      // a scheme, then a credential
+	cookies
+	cloudAccount
+)
+
+// roleOf judges a name such as DB_PASSWORD, apiKey or x-auth-token by its last words.
+func roleOf(name string) role {
+	var buffer folded
+	rest, word := lastWord(name)
+	for isVariant(word) {
+		rest, word = lastWord(rest)
+	}
+	_, qualifier := lastWord(rest)
+	isVariable := qualifier != "" && all(name, upper|digit|underscore)
+
+	switch string(buffer.of(word)) {
+	case "":
+		return ordinary
+	case "pass", "pw", "pwd", "psw", "pswd", "psk":
+		if name == "PASS" { // a test's verdict
+			return likelySecret
+		}
+		return password
+	case "passcode", "passwort", "kennwort", "senha", "passe", "mnemonic", "requirepass", "masterauth", "sshpass", "passwords", "secrets":
+		return password
+	case "phrase":
+		return roleIf(oneOf(qualifier, "pass", "seed", "recovery", "secret"), password)
+	case "key", "keys":
+		return keyRole(qualifier, isVariable)
+	case "token":
+		if isVariable || isCredentialQualifier(qualifier) {
+			return password
+		}
+		return likelySecret
+	case "auth", "credential", "credentials", "creds", "pat", "bearer", "jwt", "otp", "totp":
+		return likelySecret
+	case "sig", "signature", "salt", "pepper", "session", "sid", "sessionid", "jsessionid", "phpsessid", "hmac", "tokens":
+		return maybeSecret
+	case "authorization", "authorisation":
+		return authorization
+	case "cookie", "cookies":
+		return cookies
+	case "id", "project":
+		return roleIf(namesCloudAccount(name), cloudAccount)
+	}
+	return joinedRole(word)
+}
+
+// joinedRole judges a word that may be several run together, such as PGPASSWORD.
+func joinedRole(word string) role {
+	if len(word) < len("secret") {
+		return ordinary
+	}
+	for _, ending := range [...]string{"password", "passwd", "passphrase", "secret", "dbpass"} {
+		if hasSuffixFold(word, ending) {
+			return password
+		}
+	}
+	for _, ending := range [...]string{"key", "token"} {
+		if hasSuffixFold(word, ending) && isCredentialQualifier(word[:len(word)-len(ending)]) {
+			return password
+		}
+	}
+	return roleIf(hasSuffixFold(word, "token"), likelySecret)
+}
+
+func keyRole(qualifier string, isVariable bool) role {
+	var buffer folded
+	switch string(buffer.of(qualifier)) {
+	case "cache", "primary", "foreign", "sort", "partition", "public", "pub", "idempotency", "object", "row", "hash", "issue", "project", "restore":
+		return ordinary
+	}
+	switch {
+	case isCredentialQualifier(qualifier):
+		return password
+	case isVariable:
+		return likelySecret
+	}
+	return maybeSecret
+}
+
+func isCredentialQualifier(word string) bool {
+	var buffer folded
+	switch string(buffer.of(word)) {
+	case "api", "secret", "private", "priv", "access", "auth", "oauth", "refresh", "bearer", "session", "signing", "encryption", "master",
+		"license", "licence", "account", "app", "application", "client", "consumer", "subscription", "shared", "preshared", "admin", "bot", "security":
+		return true
+	}
+	return false
+}
+
+// isVariant reports whether a name's last word only says which one it is, as in API_KEY_PROD.
+func isVariant(word string) bool {
+	var buffer folded
+	switch string(buffer.of(word)) {
+	case "prod", "production", "staging", "dev", "test", "live", "old", "new", "base", "b", "v", "hex", "value", "string", "str", "data",
+		"plain", "raw", "confirm", "confirmation", "backup":
+		return true
+	}
+	return false
+}
+
+func namesCloudAccount(name string) bool {
+	var cloud, account bool
+	for rest, word := lastWord(name); word != ""; rest, word = lastWord(rest) {
+		cloud = cloud || oneOf(word, "aws", "gcp", "gcloud", "cloud", "cloudsdk", "azure", "arm", "cloudflare", "cf", "billing")
+		account = account || oneOf(word, "account", "project", "subscription", "tenant")
+	}
+	return cloud && account
+}
+
+func roleIf(condition bool, r role) role {
+	if condition {
+		return r
+	}
+	return ordinary
+}
+
+func oneOf(word string, choices ...string) bool {
+	for _, choice := range choices {
+		if len(word) == len(choice) && strings.EqualFold(word, choice) {
+			return true
+		}
+	}
+	return false
+}

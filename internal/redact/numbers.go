@@ -1,0 +1,178 @@
+package redact
+
+import "strings"
+
+// numbers looks at each number in a run of letters, digits and joining signs.
+func (s *scanner) numbers(start, end int) {
+	for i := skipTo(s.text[:end], start, alnum); i < end; {
+		next := skip(s.text, i, alnum)
+		switch {
+		case i < s.numbersFrom:
+		case i+36 <= end && isUUID(s.text[i:i+36]):
+			next = i + 36
+		case !is(s.text[i], digit):
+			s.numbersFrom = s.iban(i)
+		case s.at(i-1) == '.' && is(s.at(i-2), digit): // a fraction, or part of a version
+		default:
+			if s.numbersFrom = s.ipv4(i); s.numbersFrom == 0 {
+				s.numbersFrom = s.number(i)
+			}
+		}
+		i = skipTo(s.text[:end], min(next, end), alnum)
+	}
+}
+
+const (
+	mostGroups = 7
+	mostDigits = 19
+)
+
+// number is digits in groups, such as 4111 1111 1111 1111 or (415) 555-0132.
+type number struct {
+	groups int
+	sizes  [mostGroups]int
+	ends   [mostGroups]int
+	joins  [mostGroups]byte // what stands before each group but the first
+	count  int
+	digits [mostDigits]byte
+}
+
+// number handles the longest sensitive number that starts at start, and returns its end, or 0.
+func (s *scanner) number(start int) int {
+	var n number
+	s.readNumber(&n, start)
+	if n.count < 3 {
+		return 0
+	}
+	cue := s.cue(start)
+	for ; n.groups > 0; n.groups, n.count = n.groups-1, n.count-n.sizes[n.groups-1] {
+		end := n.ends[n.groups-1]
+		if next := s.at(end); is(next, letter) && next != 'x' && n.count < 11 || is(next, hex) || (next == '.' || next == ':') && is(s.at(end+1), digit) && n.count < 13 {
+			continue
+		}
+		if kind := s.kindOfNumber(&n, start, end, cue); kind != "" {
+			if kind == Phone {
+				start = s.phoneStart(start, end)
+			}
+			s.add(start, end, kind)
+			return end
+		}
+	}
+	return 0
+}
+
+func (s *scanner) readNumber(n *number, i int) {
+	for join := byte(0); n.groups < mostGroups; n.groups++ {
+		end := skip(s.text[:min(i+mostDigits+1, len(s.text))], i, digit)
+		if end == i || n.count+end-i > mostDigits {
+			return
+		}
+		n.count += copy(n.digits[n.count:], s.text[i:end])
+		n.sizes[n.groups], n.ends[n.groups], n.joins[n.groups] = end-i, end, join
+		join, i = s.join(end)
+	}
+}
+
+// join returns what joins two groups of digits at i, and where the second would start.
+func (s *scanner) join(i int) (join byte, next int) {
+	if c := s.at(i); (c == ' ' || c == '-' || c == '.' || c == '/') && is(s.at(i+1), digit) {
+		return c, i + 1
+	}
+	for _, long := range [...]struct {
+		text string
+		join byte
+	}{{") ", ')'}, {")-", ')'}, {")", ')'}, {" (", '('}, {"-(", '('}, {"(", '('}, {" - ", '-'}, {" / ", '/'},
+		{"\u00a0", ' '}, {"\u202f", ' '}, {"\u2009", ' '}, {"\u2011", '-'}, {"\u2013", '-'}} {
+		if s.at(i) == long.text[0] && strings.HasPrefix(s.text[i:], long.text) {
+			return long.join, i + len(long.text)
+		}
+	}
+	return 0, i
+}
+
+func (n *number) shaped(sizes ...int) bool {
+	if len(sizes) != n.groups {
+		return false
+	}
+	for i, size := range sizes {
+		if n.sizes[i] != size {
+			return false
+		}
+	}
+	return true
+}
+
+// isDate reports whether the number starts with a date, in any order, or is a decimal fraction.
+func (n *number) isDate() bool {
+	if n.groups == 2 && n.joins[1] == '.' {
+		return true
+	}
+	if n.groups < 3 || n.joins[1] != n.joins[2] || n.joins[1] == ' ' || n.sizes[1] > 2 {
+		return false
+	}
+	return n.sizes[0] == 4 && n.sizes[2] <= 2 || n.sizes[0] <= 2 && (n.sizes[2] == 4 || n.groups > 3 && n.joins[3] != n.joins[2])
+}
+
+func (s *scanner) kindOfNumber(n *number, start, end int, cue Kind) Kind {
+	switch {
+	case n.isCard(cue == Card):
+		return Card
+	case cue == securityCode:
+		return kindIf(n.groups == 1 && n.count <= 8, Secret)
+	case n.count < 6 || n.isDate() && s.at(start-1) != '+':
+		return ""
+	case n.shaped(12) && (cue == Account || strings.HasPrefix(s.text[end:], ".dkr.ecr")), n.shaped(4, 4, 4) && cue == Account:
+		return Account
+	case cue == Bank, cue == Account && n.count >= 8:
+		return Bank
+	case n.shaped(3, 2, 4) && n.joins[1] == '-' && n.joins[2] == '-' && !s.inLongerCode(start, end), n.count == 9 && cue == SSN:
+		return SSN
+	}
+	return kindIf(s.isPhone(n, start, end, cue == Phone), Phone)
+}
+
+func kindIf(condition bool, kind Kind) Kind {
+	if condition {
+		return kind
+	}
+	return ""
+}
+
+// inLongerCode reports whether a dash ties the number to more letters or digits, as in INV-415-555-0132.
+func (s *scanner) inLongerCode(start, end int) bool {
+	return s.at(start-1) == '-' && is(s.at(start-2), alnum) || s.at(end) == '-' && is(s.at(end+1), digit)
+}
+
+// securityCode is the cue for a PIN or a card's check digits, which are replaced as secrets.
+const securityCode Kind = "security code"
+
+// cue returns the kind of number that the last few words before i announce, if any.
+func (s *scanner) cue(i int) Kind {
+	var buffer folded
+	before, word := s.before(i), ""
+	for distance := range 5 {
+		if before, word = lastWord(before); word == "" {
+			break
+		}
+		switch string(buffer.of(word)) {
+		case "phone", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "whatsapp", "call", "ring", "dial", "sms", "txt", "contact", "reach", "msisdn", "ph", "mob", "telefon":
+			return Phone
+		case "card", "visa", "mastercard", "amex", "cc", "pan":
+			return Card
+		case "routing", "aba", "iban", "bsb", "bank", "checking", "savings", "konto":
+			return Bank
+		case "sort":
+			return kindIf(distance == 1, Bank)
+		case "account", "accounts", "acct", "acc", "aws", "owner", "projects", "principal":
+			return Account
+		case "ssn", "social":
+			return SSN
+		case "pin", "cvv", "cvc", "otp":
+			return securityCode
+		case "is", "was", "number", "no", "nr", "num", "id", "code", "me", "us", "at", "on", "my", "our", "to", "security", "s", "now", "back", "the", "new", "free":
+		default:
+			return ""
+		}
+	}
+	return ""
+}

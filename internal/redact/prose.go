@@ -1,0 +1,131 @@
+package redact
+
+import "strings"
+
+// keyword handles a word that announces a secret with no sign between them, as in "my password is …".
+func (s *scanner) keyword(start, end int) {
+	if start < s.valuesFrom || end-start > len("credentials") {
+		return
+	}
+	var buffer folded
+	switch string(buffer.of(s.text[start:end])) {
+	case "password", "passwd", "passphrase", "passcode", "pwd", "pw", "passwort", "requirepass", "identified", "pgpassword":
+		s.announced(end, password)
+	case "key", "apikey", "token", "secret", "credential", "credentials", "pass", "login", "creds":
+		s.announced(end, maybeSecret)
+	case "bearer":
+		s.nextWord(end, likelySecret)
+	case "basic":
+		s.basic(end)
+	}
+}
+
+// announced looks for a secret in the next few words of the sentence.
+func (s *scanner) announced(i int, r role) {
+	linked := true // the word before allows a value here
+	for range 7 {
+		start := skip(s.text, i, blank)
+		if start == i || start-i > lookBack {
+			return
+		}
+		if linked && is(s.at(start), quote) {
+			s.quotedValue(start, r)
+			return
+		}
+		if i = skipTo(s.text[:min(start+4*lookBack, len(s.text))], start, space); i == start || i-start == 4*lookBack {
+			return
+		}
+		word := strings.TrimRight(s.text[start:i], ".,;:?)\"'")
+		endsClause := i == len(s.text) || is(s.text[i], newline) || len(word) < i-start && s.text[i-1] != ':'
+		if linked && s.isAnnouncedValue(start, word, r, endsClause) {
+			s.addValue(start, start+len(word), r)
+			return
+		}
+		if endsClause {
+			return
+		}
+		linked = s.text[i-1] == ':' || oneOf(word, "is", "was", "to", "by", "be", "now", "ist", "es", "est", "=", "-", "->")
+	}
+}
+
+func (s *scanner) isAnnouncedValue(start int, word string, r role, endsClause bool) bool {
+	switch {
+	case len(word) < 4 || isCode(word) || isPath(word):
+		return false
+	case r != password:
+		return isSecret(word, r)
+	case isWord(strings.TrimRight(word, "!")):
+		// "The password is swordfish." but not "The password is wrong."
+		word = strings.TrimRight(word, "!")
+		before := s.text[:skipBack(s.text, start, blank)]
+		rest, verb := lastWord(before[max(len(before)-lookBack, 0):])
+		_, subject := lastWord(rest)
+		return len(word) >= 6 && word != "correct" && !isStatus(word) && !isFunctionWord(word) &&
+			(endsClause && oneOf(verb, "is") || oneOf(verb, "password") && oneOf(subject, "login") && endsClause || strings.HasSuffix(before, "is:"))
+	}
+	return all(word, digit) || !isQuantity(word) && !all(word, letter|base64Sign|dot|dash|underscore) && word[0] != '(' && word[0] != '-' || looksRandom(word)
+}
+
+// isStatus reports whether a word says how a password is, and not what it is.
+func isStatus(word string) bool {
+	for _, ending := range [...]string{"ed", "ing", "ly", "able", "ible", "less"} {
+		if hasSuffixFold(word, ending) && all(word[1:], lower) {
+			return true
+		}
+	}
+	return oneOf(word, "wrong", "incorrect", "invalid", "valid", "empty", "blank", "weak", "strong", "secure", "insecure", "unknown",
+		"unset", "set", "broken", "stolen", "forgotten", "hidden", "shown", "mandatory", "different", "ok", "okay", "fine", "error", "reset",
+		"private", "public", "present", "absent", "simple", "complex", "temporary", "necessary", "enough", "important", "unique", "random")
+}
+
+// isFunctionWord reports whether a word carries a sentence on.
+func isFunctionWord(word string) bool {
+	return oneOf(word, "the", "a", "an", "i", "it", "is", "he", "she", "we", "you", "they", "this", "that", "my", "your", "our", "not", "must",
+		"should", "can", "cannot", "can't", "please", "how", "what", "why", "when", "if", "to", "for", "in", "at", "of", "and", "or", "too",
+		"see", "use", "add", "fix", "new", "await", "there", "its", "it's", "don't", "do", "does", "no")
+}
+
+// spacedName handles a flag, a variable or a quoted name that a space or a comma parts from its value:
+// --password x, ENV API_TOKEN x, define('DB_PASSWORD', 'x').
+func (s *scanner) spacedName(start, end int) {
+	if start < s.valuesFrom || end-start > lookBack || s.text[end-1] == '.' {
+		return
+	}
+	name, next := s.text[start:end], s.at(end)
+	switch {
+	case name == "-u" || name == "-U" || name == "--user" || name == "--proxy-user" || name == "--auth":
+		s.userFlag(end)
+	case len(name) == 2 && name[0] == '-' || strings.HasPrefix(name, "-p") && !strings.HasPrefix(name, "-pass"):
+		s.passwordFlag(start)
+	case is(next, quote) && s.at(end+1) == ',':
+		if r := roleOf(name); r != ordinary && s.at(start-2) == '(' {
+			s.quotedValue(skip(s.text, end+2, blank), r)
+		}
+	case next == '(' && is(s.at(end+1), quote):
+		if roleOf(name) == password && hasPrefixFold(name[strings.LastIndexByte(name, '.')+1:], "set") {
+			s.quotedValue(end+1, password)
+		}
+	case !is(next, blank):
+	case name[0] == '-':
+		if r := roleOf(name); r != ordinary && !strings.HasPrefix(name, "--no-") && !strings.HasPrefix(name, "--ask-") {
+			s.nextWord(end, r)
+		}
+	default:
+		if r := roleOf(name); (r == password || r == likelySecret) && !strings.Contains(name, "/") {
+			s.announced(end, r)
+		}
+	}
+}
+
+// nextWord takes the word after i as the value of a name of that role.
+func (s *scanner) nextWord(i int, r role) {
+	start := skip(s.text, i, blank)
+	if start == i || s.quotedValue(start, r) || strings.IndexByte("-|<>&;=", s.at(start)) >= 0 && !looksRandom(s.text[start:min(start+16, len(s.text))]) {
+		return
+	}
+	end := s.bareEnd(start, start)
+	if value := s.text[start:end]; !isPath(value) && !isFunctionWord(value) && !oneOf(value, "flag", "option", "authentication", "authorization") {
+		s.addValue(start, end, r)
+	}
+	s.valuesFrom = max(s.valuesFrom, end)
+}

@@ -1,0 +1,113 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"sayso/internal/redact/redacttest"
+)
+
+func TestGeneratedSecretsAreReplaced(t *testing.T) {
+	for _, c := range redacttest.Secrets(1, 20_000) {
+		if got := new(Redactor).Text(c.Text); c.Leaked(got) {
+			t.Errorf("%q\n became %q", c.Text, got)
+		}
+	}
+}
+
+func TestOnlyTheSensitivePartIsReplaced(t *testing.T) {
+	for _, c := range [][2]string{
+		{"Write to ann@example.com, bob@example.org or ann@example.com.", "Write to <email-1>, <email-2> or <email-1>."},
+		{"<email-1> is not josé.o'neil@example.com", "<email-1> is not <email-2>"},
+		{`to:\nann\u0040example.com\n`, `to:\n<email-1>\n`},
+		{"/reset?user=ann%40example.com&x=1", "/reset?user=<email-1>&x=1"},
+		{"postgres://app:hunter2@db.example.com:5432/shop", "postgres://app:<secret-1>@db.example.com:5432/shop"},
+		{"app:hunter2@tcp(db:3306)/shop", "app:<secret-1>@tcp(db:3306)/shop"},
+		{"PORT=80\nDB_PASSWORD=a&b;c\nDEBUG=1", "PORT=80\nDB_PASSWORD=<secret-1>\nDEBUG=1"},
+		{"login?password=a%26b&next=home", "login?password=<secret-1>&next=home"},
+		{`{\"password\":\"two words\",\"n\":1}`, `{\"password\":\"<secret-1>\",\"n\":1}`},
+		{`{"secret": "ab\"cd", "n": 1}`, `{"secret": "<secret-1>", "n": 1}`},
+		{"passphrase: correct horse battery\nuser: ann", "passphrase: <secret-1>\nuser: ann"},
+		{"secret: |\n  one\n  two\nnext: 1", "secret: |\n  <secret-1>\nnext: 1"},
+		{`password: str = "swordfish"`, `password: str = "<secret-1>"`},
+		{"**Password:** swordfish", "**Password:** <secret-1>"},
+		{"The password is swordfish.", "The password is <secret-1>."},
+		{`curl -H "Authorization: Bearer abc" host`, `curl -H "Authorization: Bearer <secret-1>" host`},
+		{"Set-Cookie: id=a3fWa9xx; Path=/; Max-Age=2592000", "Set-Cookie: id=<secret-1>; Path=/; Max-Age=2592000"},
+		{"Call (415) 555-0132 or +44 20 7946 0958.", "Call <phone-1> or <phone-2>."},
+		{"my phone number is 5550132", "my phone number is <phone-1>"},
+		{"06 12 34 56 78", "<phone-1>"},
+		{"4111 1111 1111 1111 12/29 cvv 123", "<card-1> 12/29 cvv <secret-1>"},
+		{"Amex 3782 822463 10005.", "Amex <card-1>."},
+		{"pay GB82 WEST 1234 5698 7654 32 TODAY", "pay <bank-1> TODAY"},
+		{"sort code 12-34-56, account 31926819", "sort code <bank-1>, account <bank-2>"},
+		{"078-05-1120", "<ssn-1>"},
+		{"from 10.0.0.5:22 and [2001:db8::1]:443, 8.8.8.8.", "from <ip-1>:22 and [<ip-2>]:443, <ip-3>."},
+		{"upgrade failed on 8.8.4.4", "upgrade failed on <ip-1>"},
+		{"denied: arn:aws:s3:::bucket/key.", "denied: <arn-1>."},
+		{"GOOGLE_CLOUD_PROJECT=shop-prod", "GOOGLE_CLOUD_PROJECT=<account-1>"},
+	} {
+		if got := new(Redactor).Text(c[0]); got != c[1] {
+			t.Errorf("%q\n  got %q\n want %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestOrdinaryTextStays(t *testing.T) {
+	for _, text := range []string{
+		"commit 9fceb02d0ae598e95dc970b74767f19372d61af8 (7af6e63)", "id 550e8400-e29b-41d4-a716-446655440000",
+		"image@sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855", "cache_key: d41d8cd98f00b204e9800998ecf8427e",
+		"h1:PmEvCfVI7ti9dV3s5aMZUY7sS2GxRvG3yzih7E+cS3w=", "Fix the token refresh in 9fceb02d0ae598e95dc970b74767f19372d61af8",
+		"v1.2.3.4 and version 10.2.0.1", "1.26.8, 10.0.19041.1, 2.0.0-rc.1", "Chrome/120.0.0.0", "opencv-python==4.8.0.76", "bump lib from 1.2.3.4 to 1.2.3.5",
+		"react@18.2.0 @types/node@20.1.0-beta.rc logo@2x.png", "git@github.com:owner/repo.git", "v0.0.0-20261008173134-6b8d4baf91b4",
+		"2024-01-05T10:30:00.123456789+01:00", "2024-01-05 10:30:00 +0000", "05.01.2024 10:30", "01-05-24 10 30", "+2024-01-05 10:30",
+		"1704450600 1704450600123 1704450600123456 1704450600123456789 20240105103000", "call at 1704450600",
+		"$1,234,567.89 or 1 234 567 890", "0.4111111111111111", "order 123456789012", "ISBN 978-3-16-148410-0", "2019 2020 2021 2022",
+		"std::vector a[1::2] Face::add 12:30:45", "https://example.com:8080/@ann/posts", "ssh -p 2222 host; mkdir -p a/b; docker run -u 1000:1000 app",
+		"I forgot my password and the reset link is broken.", "My password is incorrect.", "Password: must be at least 8 characters",
+		"password = os.environ['DB_PASSWORD']", "password: string;", "API_KEY=${API_KEY}", "token: ${{ secrets.TOKEN }}", "PASSWORD=$PASSWORD",
+		"max_tokens=4096 token_count: 123456", "--- PASS: TestLogin (0.00s)", "PWD=/home/ann", "key: user_name", "The secret is patience and the key is practice",
+		"sk-learn-compatible-estimators", "AbstractSingletonProxyFactoryBean2Test", "src/main/java/com/Example/HTTPServerV2/IOUtils", `C:\new\table 100%`,
+	} {
+		if got := new(Redactor).Text(text); got != text {
+			t.Errorf("%q\n became %q", text, got)
+		}
+	}
+}
+
+func TestNeverSend(t *testing.T) {
+	redactor, err := New([]string{"*.corp.example", `FINDING-\d+`, "Project Falcon (beta)", "café", `D:\\reports\\new`, "x?"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := redactor.Text(`db.eu.CORP.example has finding-12 in project falcon (beta), caf\u00e9 and D:\reports\new`)
+	if want := "<private-1> has <private-2> in <private-3>, <private-4> and <private-5>"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for _, entry := range []string{"", " ", "(open", "[", "*.[a"} {
+		if _, err := New([]string{entry}); err == nil {
+			t.Errorf("the entry %q was accepted", entry)
+		}
+	}
+}
+
+func TestSecretFile(t *testing.T) {
+	for _, name := range []string{".env", "app/.env.production", "prod.env", "tls/Server.PEM", `C:\Users\a\.ssh\work`, ".ssh", "id_ed25519", ".aws/credentials",
+		".npmrc", "secrets.prod.yaml", "db_credentials.json", "terraform.tfstate.backup", ".kube/config", ".env~"} {
+		if !SecretFile(name) {
+			t.Errorf("%s is not seen as a secret file", name)
+		}
+	}
+	for _, name := range []string{".env.example", "id_rsa.pub", "secrets.go", "docs/secrets.md", "keyboard.json", "environment.yml", "config", "internal/secrets", "."} {
+		if SecretFile(name) {
+			t.Errorf("%s is seen as a secret file", name)
+		}
+	}
+}
+
+func TestVendorsAreSorted(t *testing.T) {
+	if !slices.IsSortedFunc(vendors, func(a, b vendor) int { return strings.Compare(a.prefix, b.prefix) }) {
+		t.Error("the search for a prefix needs the table in order")
+	}
+}
