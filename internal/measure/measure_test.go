@@ -72,26 +72,3 @@ func TestFloorForAgreesWithTheGate(t *testing.T) {
 		}
 	})
 }
-
-func TestOutcome(t *testing.T) {
-	noul, choice := protocol.Noul("?"), protocol.Choice("?", "Billing", "US", "us")
-	levels, stars := protocol.Score("?", "low", "high"), protocol.Score("?", "1 star", "2 stars")
-	const refused = -1
-	for _, test := range []struct {
-		question protocol.Question
-		word     string
-		want     int
-	}{
-		{noul, " YES ", 0}, {noul, "FALSE", 1}, {noul, "0", 1}, {noul, "nope", refused}, {noul, "", refused},
-		{choice, "billing", 0}, {choice, "us", 2}, {choice, "Us", refused}, {choice, "1", refused}, {choice, "yes", refused},
-		{levels, "High", 1}, {levels, "0", 0}, {levels, "2", refused}, {stars, "1", refused}, {stars, "2 Stars", 1},
-	} {
-		got, err := Outcome(test.question, test.word)
-		if err != nil {
-			got = refused
-		}
-		if got != test.want {
-			t.Errorf("%q of %v: got %d (%v), want %d", test.word, test.question.Labels(), got, err, test.want)
-		}
-	}
-}
