@@ -1,0 +1,77 @@
+package protocol
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+const everyShape = `{"model":"m","state":{"z":12345678901234567890,"a":[1.50]},"questions":{` +
+	`"z":{"type":"choice","instructions":["which?"],"criteria":{"zebra":null,"apple":{"is":"fruit"}}},` +
+	`"a":{"type":"noul","criteria":{"true":"it is"}},` +
+	`"m":{"type":"score","instructions":"<how>?","criteria":["low",{"label":"high"}]}}}`
+
+func TestRequestKeepsOrderAndNumbers(t *testing.T) {
+	request, model, err := UnmarshalRequest([]byte(everyShape))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := MarshalRequest(request, model); err != nil || string(got) != everyShape {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestBadRequestsNameTheCause(t *testing.T) {
+	question := func(q string) string { return `{"state":"s","questions":{"q":` + q + `}}` }
+	for body, want := range map[string]string{
+		`{"state":`:                    "bad JSON at byte",
+		`{"questions":{}}`:             `"state" must be`,
+		`{"state":7,"questions":{}}`:   `"state" must be`,
+		`{"state":"s","questions":{}}`: "no questions",
+		`{"state":"s","questions":[]}`: "must be an object",
+
+		`{"state":"` + strings.Repeat("é", 24_001) + `"}`: "24001 characters",
+
+		question(`{"type":"noul"}`):                                 "asks nothing",
+		question(`{"type":"box"}`):                                  "use noul, choice or score",
+		question(`{"type":"noul","instructions":5}`):                `"q/instructions" must be a string`,
+		question(`{"type":"noul","instructions":"?","floor":2}`):    "from 0 to 1",
+		question(`{"type":"choice","criteria":["a","b"]}`):          "must be an object",
+		question(`{"type":"choice","criteria":{"a":"1","a":null}}`): "duplicate",
+		question(`{"type":"score","criteria":["a",null]}`):          "a level is null",
+	} {
+		request, _, err := UnmarshalRequest([]byte(body))
+		if err == nil {
+			err = request.Validate()
+		}
+		if KindOf(err) == "" || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.80s: got %v, want %q", body, err, want)
+		}
+	}
+}
+
+func TestExamplesMustUseTheQuestionsLabels(t *testing.T) {
+	question := Choice("which?", "a", "b")
+	question.Examples = NewExamples([]Example{{"one", "a"}, {"two", "c"}})
+	if err := question.Validate(); !errors.Is(err, ErrInvalid) || !strings.Contains(err.Error(), `"c"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzRequest(f *testing.F) {
+	f.Add([]byte(everyShape))
+	f.Fuzz(func(t *testing.T, body []byte) {
+		request, model, err := UnmarshalRequest(body)
+		if err != nil || request.Validate() != nil {
+			return
+		}
+		once, err := MarshalRequest(request, model)
+		if err != nil {
+			t.Fatal(err)
+		}
+		again, _, err := UnmarshalRequest(once)
+		if err != nil || again.State != request.State || len(again.Questions) != len(request.Questions) {
+			t.Fatalf("%s came back as %+v, %v", once, again, err)
+		}
+	})
+}
