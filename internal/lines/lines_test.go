@@ -56,3 +56,15 @@ func TestALongLineIsNotHeld(t *testing.T) {
 		t.Errorf("got %d lines, not the first whole, the second's start and the third", len(got))
 	}
 }
+
+func TestCounterPassesEverythingOn(t *testing.T) {
+	const count = maxAhead / 2
+	input := strings.Repeat("abc\n", count)
+	counter := NewCounter(strings.NewReader(input), '\n', 0)
+	if _, err := counter.Read(nil); err != nil || counter.Lines() != 0 {
+		t.Errorf("a long stream counts %d lines at its start, error %v", counter.Lines(), err)
+	}
+	if got, err := io.ReadAll(counter); err != nil || string(got) != input || counter.Lines() != count {
+		t.Errorf("read %d bytes and counted %d lines, error %v", len(got), counter.Lines(), err)
+	}
+}

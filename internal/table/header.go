@@ -148,8 +148,8 @@ func agreement(rows [][]string) float64 {
 
 func sampleRecords(sample []byte, separator byte) [][]string {
 	var rows [][]string
-	for row := range records(bufio.NewReaderSize(bytes.NewReader(sample), len(sample)+1), separator) {
-		if rows = append(rows, row.Cells); len(rows) == sampleRows {
+	for row, err := range records(bufio.NewReaderSize(bytes.NewReader(sample), len(sample)+1), separator) {
+		if rows = append(rows, row.Cells); err != nil || len(rows) == sampleRows {
 			break
 		}
 	}

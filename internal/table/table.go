@@ -127,6 +127,9 @@ func (r Row) Size() int {
 	return size
 }
 
+// Empty reports whether none of the row's cells holds anything.
+func (r Row) Empty() bool { return filled(r.Cells) == 0 }
+
 // input is a file that can be read again, or a stream that cannot.
 type input struct {
 	*bufio.Reader

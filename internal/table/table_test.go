@@ -129,7 +129,7 @@ func TestALongRowFailsAloneAndIsKept(t *testing.T) {
 }
 
 func TestAddedCellsAreNeverFormulas(t *testing.T) {
-	for text, want := range map[string]string{"=1+1": "'=1+1", " @x": "' @x", "+1": "'+1", "-x,y": `"'-x,y"`, "a;=b": `"a;=b"`, "a-b": "a-b"} {
+	for text, want := range map[string]string{"=1+1": "'=1+1", "\t@x": "\"'\t@x\"", "+1": "'+1", "-x,y": `"'-x,y"`, "a;=b": `"a;=b"`, "a-b": "a-b"} {
 		if got := Text(text).inCell(); got != want {
 			t.Errorf("%q is written %q, want %q", text, got, want)
 		}
