@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"sayso/internal/config"
+	"sayso/internal/ledger"
 	"sayso/protocol"
 )
 
@@ -17,17 +18,22 @@ type Client struct {
 	options Options
 
 	// Each is set up on first use, so that a caller pays only for what it needs.
-	config func() (config.Config, error)
-	road   func() (*road, error)
+	config      func() (config.Config, error)
+	readPrivacy func() (privacy, error)
+	ledger      func() (*ledger.Ledger, error)
+	road        func() (*road, error)
+
+	cacheHealth, ledgerHealth health
 
 	life    context.Context // ends with Close
 	end     context.CancelCauseFunc
 	working sync.RWMutex // read-locked by whatever uses the model or a store
 
-	mu      sync.Mutex
-	usage   Usage
-	warned  []string
-	closers []io.Closer
+	mu       sync.Mutex
+	usage    Usage
+	warned   []string
+	redacted []string
+	closers  []io.Closer
 }
 
 // New returns a client; nil options are the defaults. It opens nothing: a bad
@@ -36,6 +42,8 @@ func New(options *Options) *Client {
 	c := &Client{options: *cmp.Or(options, &Options{})}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	c.config = sync.OnceValues(c.loadConfig)
+	c.readPrivacy = sync.OnceValues(c.loadPrivacy)
+	c.ledger = sync.OnceValues(c.openLedger)
 	c.road = sync.OnceValues(c.buildRoad)
 	return c
 }
@@ -85,6 +93,9 @@ func (c *Client) Info() (protocol.Info, error) {
 func (c *Client) Warm(ctx context.Context) error {
 	r, err := c.road()
 	if err != nil {
+		return err
+	}
+	if err := r.policy.Allow(r.info.Endpoint); err != nil {
 		return err
 	}
 	ctx, cancel := c.whileOpen(ctx)

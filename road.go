@@ -1,28 +1,34 @@
 package sayso
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"sayso/internal/budget"
 	"sayso/internal/cache"
+	"sayso/internal/calibrate"
 	"sayso/internal/flow"
+	"sayso/internal/ledger"
+	"sayso/internal/tape"
 	"sayso/protocol"
 )
 
 // road holds the steps that every row goes through.
 type road struct {
 	*Client
-	model  Model
-	info   protocol.Info
-	floor  float64
-	capped bool // the user set the spending cap
-	budget *budget.Budget
-
-	cache       func() *cache.Cache // nil if it is off or unusable
-	cacheFailed atomic.Bool
+	privacy
+	model   Model
+	info    protocol.Info
+	exposed bool // the model is remote and not the user's own, so requests are screened
+	floor   float64
+	capped  bool // the user set the spending cap
+	budget  *budget.Budget
+	cache   func() (*cache.Cache, error)
+	fits    func() calibrate.Fits
+	tape    func() (*tape.Recorder, error)
 }
 
 // metered is a model whose use can cost money.
@@ -47,7 +53,13 @@ func (r *road) admit(request Request) (Request, error) {
 	if err := request.Validate(); err != nil {
 		return Request{}, err
 	}
-	return request, r.info.Admit(request)
+	if err := cmp.Or(r.policy.Allow(r.info.Endpoint), r.info.Admit(request)); err != nil {
+		return Request{}, err
+	}
+	if r.exposed {
+		return r.screen(request)
+	}
+	return request, nil
 }
 
 func (r *road) recall(row *flow.Row) (response Response, found bool) {
@@ -56,17 +68,6 @@ func (r *road) recall(row *flow.Row) (response Response, found bool) {
 		return err
 	})
 	return response, found
-}
-
-// useCache turns a failure into one warning: keeping records never changes a result.
-func (r *road) useCache(work func(*cache.Cache) error) {
-	r.use(func() {
-		if store := r.cache(); store != nil && !r.cacheFailed.Load() {
-			if err := work(store); err != nil {
-				r.giveUpCache(err)
-			}
-		}
-	})
 }
 
 // start takes as much of a batch as the budget allows.
@@ -95,6 +96,7 @@ func (r *road) answer(ctx context.Context, batch []*flow.Row, settle func(Usage)
 	var valid []cache.Entry
 	for i, row := range batch {
 		if results[i].Err != nil {
+			results[i].Response = Response{}
 			continue
 		}
 		response := results[i].Response.Conform(row.Sent.Questions)
@@ -118,18 +120,35 @@ func (r *road) count(used Usage) {
 	r.usage = r.usage.Add(used)
 }
 
-// finish turns raw answers into decisions.
+// finish turns raw answers into decisions, and records them.
 func (r *road) finish(group []*flow.Row) {
+	var decisions []ledger.Decision
+	var decided []*Response
 	for _, row := range group {
-		response := &row.Result.Response
-		if row.Result.Err != nil || response.Answers == nil {
-			continue
+		decision := ledger.Decision{Request: row.Request, Info: r.info, Err: row.Result.Err}
+		switch response := &row.Result.Response; {
+		case response.Answers != nil:
+			decision.Raw, response.Answers = r.decide(row.Request.Questions, *response)
+			decision.Response = *response
+			row.Result.Err = r.recordOnTape(row.Request, *response)
+		case row.Sent.Questions == nil && !errors.Is(decision.Err, protocol.ErrRefused):
+			continue // empty or malformed, so nothing was asked
 		}
-		response.Answers = slices.Clone(response.Answers) // identical rows share them
-		for i, question := range row.Request.Questions {
-			response.Answers[i] = question.Gate.Apply(underOwnNames(response.Answers[i], question), r.floor)
-		}
+		decisions, decided = append(decisions, decision), append(decided, &row.Result.Response)
 	}
+	for i, id := range r.record(decisions) {
+		decided[i].ID = id
+	}
+}
+
+// decide returns a response's answers as the model gave them, and calibrated and gated.
+func (r *road) decide(questions []Question, response Response) (raw, final protocol.Answers) {
+	raw, final = make(protocol.Answers, len(questions)), make(protocol.Answers, len(questions))
+	for i, question := range questions {
+		raw[i] = underOwnNames(response.Answers[i], question)
+		final[i] = question.Gate.Apply(r.fits().Apply(r.info, response.Model, question, raw[i]), r.floor)
+	}
+	return raw, final
 }
 
 // underOwnNames gives an answer the id and labels of the question as the caller

@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 
 	"sayso/internal/budget"
 	"sayso/internal/cache"
+	"sayso/internal/calibrate"
 	"sayso/internal/config"
 	"sayso/internal/hosted"
+	"sayso/internal/hub"
+	"sayso/internal/keystore"
+	"sayso/internal/tape"
 	"sayso/internal/version"
-	"sayso/protocol"
 )
 
 // buildRoad resolves the settings and chooses the model. It reads the settings files and nothing else.
@@ -33,13 +37,22 @@ func (c *Client) buildRoad() (*road, error) {
 		floor:  *cmp.Or(c.options.Floor, &settings.Floor),
 		capped: maxUSD != nil, budget: budget.New(*cmp.Or(maxUSD, new(config.DefaultMaxUSD))),
 	}
+	if r.privacy, err = c.readPrivacy(); err != nil {
+		return nil, err
+	}
 	if r.model == nil {
 		if r.model, err = c.chooseModel(cfg, settings); err != nil {
 			return nil, err
 		}
+		if closer, ok := r.model.(io.Closer); ok {
+			c.closeLater(closer)
+		}
 	}
 	r.info = r.model.Info()
-	r.cache = sync.OnceValue(func() *cache.Cache { return r.openCache(cfg.Home) })
+	r.exposed = r.info.Remote() && !r.policy.Trusted(r.info.Endpoint)
+	r.cache = sync.OnceValues(func() (*cache.Cache, error) { return r.openCache(cfg.Home) })
+	r.fits = sync.OnceValue(func() calibrate.Fits { return r.loadFits(cfg.Home) })
+	r.tape = sync.OnceValues(r.openTape)
 	return r, nil
 }
 
@@ -59,41 +72,37 @@ func (o Options) validate() error {
 
 func (c *Client) chooseModel(cfg config.Config, settings config.Settings) (Model, error) {
 	target, err := cfg.Resolve(config.Target{Provider: c.options.Provider, Model: c.options.Model, BaseURL: c.options.BaseURL})
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	switch target.Provider {
-	case config.Local, config.Replay:
-		return nil, protocol.Errorf(protocol.ErrSetup, "this build has no %s provider; set a key or JEV_BASE_URL", target.Provider)
+	case target.Provider == config.Replay && c.options.Tape == "":
+		return nil, errors.New("the replay provider needs a tape; pass --tape FILE, made by --record-tape")
+	case target.Provider == config.Replay:
+		return tape.Open(c.options.Tape, target.Model)
+	case c.options.Tape != "":
+		return nil, errors.New("--tape is read only by the replay provider; add --provider replay, or use --record-tape to make one")
+	case target.Provider == config.Local:
+		return nil, errors.New("this build has no built-in model; set a key or JEV_BASE_URL")
 	default:
-		model, err := hosted.New(hosted.Options{
+		return hosted.New(hosted.Options{
 			Target: target, Settings: settings, Pack: c.options.Pack, UserAgent: "sayso/" + version.String(),
-			Key: func() (string, error) {
-				return cmp.Or(c.options.APIKey, config.Getenv(config.VariablesOf(target.Provider).Key)), nil
-			},
+			Key: func() (string, error) { return c.keyOf(cfg.Home, target.Provider) },
 		})
-		if err != nil {
-			return nil, err
-		}
-		c.closeLater(model)
-		return model, nil
 	}
 }
 
-func (r *road) openCache(home config.Home) *cache.Cache {
-	if r.options.NoCache {
-		return nil
+func (c *Client) modelStore() *hub.Store {
+	store := &hub.Store{Offline: c.options.NoDownload}
+	if report := c.options.Downloading; report != nil {
+		store.Progress = func(progress hub.Progress) { report(progress.Model, progress.Done, progress.Total) }
 	}
-	store, err := cache.Open(home, r.info)
-	if err != nil {
-		r.giveUpCache(err)
-		return nil
-	}
-	r.closeLater(store)
 	return store
 }
 
-func (r *road) giveUpCache(err error) {
-	r.cacheFailed.Store(true)
-	r.warn("cache", fmt.Sprintf("going on without the cache: %v", err))
+func (c *Client) keyOf(home config.Home, provider string) (string, error) {
+	if key := cmp.Or(c.options.APIKey, config.Getenv(config.VariablesOf(provider).Key)); key != "" {
+		return key, nil
+	}
+	saved, err := keystore.Get(home, provider)
+	return saved.Key, err
 }

@@ -25,6 +25,9 @@ func (c *Client) Stream(ctx context.Context, rows iter.Seq[Request]) iter.Seq2[R
 func (c *Client) stream(ctx context.Context, rows iter.Seq[Request], listed bool) iter.Seq2[Response, error] {
 	return func(yield func(Response, error) bool) {
 		r, err := c.road()
+		if err == nil {
+			_, err = r.tape() // before anything is paid for
+		}
 		if err != nil {
 			yield(Response{}, stopError{err})
 			return

@@ -36,6 +36,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SAYSO_HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("SAYSO_MODELS", models)
+			env.Setenv("SAYSO_KEYCHAIN", "off")
 			env.Setenv("EXAMPLES", examples)
 			env.Setenv("JEV_RETRY_BASE_MS", "1")
 			for _, variable := range []string{"HF_ENDPOINT", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"} {

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -48,6 +49,9 @@ func (a *app) close() {
 	a.showProgress("")
 	if a.opened == nil {
 		return
+	}
+	if kinds := a.opened.Redacted(); len(kinds) > 0 {
+		a.notef("redacted before sending: %s", strings.Join(kinds, ", "))
 	}
 	if err := a.opened.Close(); err != nil {
 		a.options.Warn(err.Error())
