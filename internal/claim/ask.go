@@ -1,0 +1,119 @@
+// Package claim turns questions into statements that an entailment model can judge.
+//
+// Such a model reads a text and a claim, and says whether the claim follows. It
+// does poorly on a question as it stands, so "did the build succeed?" becomes
+// "The build succeeded." and "The build did not succeed." The grammar here is a
+// few rules and word lists for English: it always gives a claim, at worst a clumsy one.
+package claim
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	abbreviations list = " e.g i.e vs etc mr mrs ms dr st approx "
+	commands      list = " tell check determine decide say judge select choose pick classify categorize categorise label rate " +
+		"score identify extract route assign estimate assess evaluate detect give name grade sort triage "
+)
+
+// asking returns the words of the one sentence of the instructions that asks,
+// with contractions opened and courtesies dropped.
+func asking(instructions string) []string {
+	all := sentences(instructions)
+	if len(all) == 0 {
+		return nil
+	}
+	at := slices.IndexFunc(all, func(s []string) bool { return strings.HasSuffix(s[len(s)-1], "?") })
+	if at < 0 {
+		at = max(0, slices.IndexFunc(all, func(s []string) bool { return (auxiliaries + whWords + commands).has(s[0]) }))
+	}
+	words := all[at]
+	last := len(words) - 1
+	if words[last] = strings.TrimRight(words[last], ".?!:"); words[last] == "" {
+		words = words[:last]
+	}
+	return withoutTag(withoutLead(opened(words)))
+}
+
+func sentences(text string) [][]string {
+	var all [][]string
+	for line := range strings.Lines(strings.ReplaceAll(text, "’", "'")) {
+		words := strings.Fields(line)
+		start, quoted := 0, false
+		for i, word := range words {
+			quoted = quoted != (strings.Count(word, `"`)%2 == 1)
+			ends := !quoted && strings.ContainsAny(word[len(word)-1:], ".?!") && !abbreviations.has(word) && len(word) > 2
+			if ends || i == len(words)-1 {
+				all = append(all, words[start:i+1])
+				start = i + 1
+			}
+		}
+	}
+	return all
+}
+
+// opened spells out contractions. A question that opens with "isn't" expects a
+// yes to the plain question, so that negation is dropped.
+func opened(words []string) []string {
+	var open []string
+	for i, word := range words {
+		lower := strings.ToLower(word)
+		if aux, ok := negatedAuxiliary(lower); ok {
+			if open = append(open, aux); i > 0 {
+				open = append(open, "not")
+			}
+		} else if stem, ok := strings.CutSuffix(lower, "'s"); ok && (whWords + pronouns + demonstratives).has(stem) {
+			open = append(open, stem, "is")
+		} else if lower == "whats" {
+			open = append(open, "what", "is")
+		} else {
+			open = append(open, word)
+		}
+	}
+	return open
+}
+
+func negatedAuxiliary(word string) (string, bool) {
+	switch stem := strings.TrimSuffix(strings.TrimSuffix(word, "n't"), "nt"); {
+	case word == "cannot", stem == "ca":
+		return "can", true
+	case word == "won't":
+		return "will", true
+	default:
+		return stem, stem != word && auxiliaries.has(stem)
+	}
+}
+
+// withoutLead drops what stands before the question proper: "please", "according to the log,", "question:".
+func withoutLead(words []string) []string {
+	for more := true; more; {
+		words, more = after(words, "please", "so", "hey", "overall", "can you tell me", "could you tell me", "can you tell",
+			"do you know", "tell me", "i want to know", "i wonder", "true or false", "yes or no")
+	}
+	if len(words) == 0 || (auxiliaries + whWords).has(words[0]) {
+		return words
+	}
+	for i, word := range words[:len(words)-1] {
+		if strings.ContainsAny(word[len(word)-1:], ",:") && (auxiliaries+whWords).has(words[i+1]) && len(words) > i+3 {
+			return words[i+1:]
+		}
+	}
+	return words
+}
+
+// withoutTag drops an ending that only asks for an answer: "or not", ", right", "(yes/no)".
+func withoutTag(words []string) []string {
+	for _, tag := range []string{"or not", "yes or no", "true or false", "yes/no", "y/n", "please"} {
+		if at := len(words) - len(phrase(tag)); at > 0 && bare(strings.Join(words[at:], " ")) == tag {
+			return words[:at]
+		}
+	}
+	for i := max(len(words)-4, 0); i < len(words)-1; i++ {
+		tag := words[i+1:]
+		if strings.HasSuffix(words[i], ",") && (len(tag) == 1 && bare(tag[0]) == "right" || auxiliaries.has(tag[0]) && pronouns.in(tag)) {
+			return words[:i+1]
+		}
+	}
+	return words
+}

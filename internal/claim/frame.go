@@ -1,0 +1,118 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+)
+
+// Frame is a "which" or "what" question as a claim with a gap for the answer.
+type Frame struct {
+	before, after []string
+}
+
+// Topic is the frame that ignores the question.
+func Topic() Frame { return Frame{before: phrase("this text is about")} }
+
+// Fill returns the claim that an answer is the right one.
+func (f Frame) Fill(answer string) string { return sentence(f.before, phrase(answer), f.after) }
+
+// Choice returns the frame of a question. It reports false if the question has no gap to fill.
+func Choice(instructions string) (Frame, bool) {
+	words := asking(instructions)
+	if len(words) > 1 && prepositions.has(words[0]) && whWords.has(words[1]) {
+		words = slices.Concat(words[1:], phrase(bare(words[0])))
+	}
+	// "Is it a bug or a feature" and "what is it: a or b" only repeat the options.
+	if at := slices.IndexFunc(words, func(word string) bool { return strings.ContainsAny(word[len(word)-1:], ",:") }); at >= 0 {
+		words = words[:at+1]
+	}
+	switch {
+	case len(words) == 0:
+		return Frame{}, false
+	case whWords.has(words[0]):
+		return whFrame(bare(words[0]), words[1:])
+	case auxiliaries.has(words[0]):
+		c := inverted(words)
+		return Frame{before: slices.Concat(c.subject, phrase(c.auxiliary))}, beForms.has(c.auxiliary)
+	case commands.has(words[0]) && len(words) > 1:
+		if whWords.has(words[1]) {
+			return whFrame(bare(words[1]), words[2:])
+		}
+		if bare(words[1]) != "the" {
+			return Frame{}, false
+		}
+		return named(words[2:])
+	case conjunctions.in(words):
+		return Frame{before: phrase("this is")}, true
+	}
+	return named(lowered(words))
+}
+
+// named frames a bare noun phrase: "sentiment" gives "the sentiment is".
+func named(noun []string) (Frame, bool) {
+	if len(noun) > 0 && determiners.has(noun[0]) {
+		noun = noun[1:]
+	}
+	return Frame{before: slices.Concat(phrase("the"), noun, phrase("is"))}, len(noun) > 0
+}
+
+func whFrame(wh string, words []string) (Frame, bool) {
+	at := auxiliaries.index(words)
+	if verb := slices.IndexFunc(words, isFinite); verb >= 0 && (at < 0 || verb < at-1) {
+		return Frame{after: words[verb:]}, true // "who fixed the bug"
+	}
+	switch {
+	case at < 0 && len(words) == 1 && prepositions.has(words[0]):
+		return Frame{before: slices.Concat(phrase("this is going"), words)}, true
+	case at < 0:
+		return named(words)
+	case at+1 == len(words):
+		return Frame{}, false
+	}
+	noun, auxiliary, rest := words[:at], bare(words[at]), words[at+1:]
+	if asksForSubject(wh, auxiliary, rest) {
+		return Frame{after: words[at:]}, true
+	}
+	last := rest[len(rest)-1]
+	if beForms.has(auxiliary) && !prepositions.has(last) && !slices.ContainsFunc(rest[1:], isVerbal) && wh != "why" {
+		return Frame{before: slices.Concat(rest, phrase(auxiliary), link(wh, noun, last))}, true
+	}
+	c := inverted(words[at:])
+	return Frame{before: slices.Concat(c.words(), link(wh, noun, last))}, true
+}
+
+func isFinite(word string) bool {
+	base, do, ok := uninflect(word)
+	return !auxiliaries.has(word) && (ok && (do == "did" || !nounVerbs.has(base)) || hasSuffix(word, "ed"))
+}
+
+func isVerbal(word string) bool { return isGerund(word) || isParticiple(word) }
+
+// asksForSubject tells "which team should handle this" from "which team should we call".
+func asksForSubject(wh, auxiliary string, rest []string) bool {
+	switch first := rest[0]; {
+	case list(" where when why how ").has(wh), (pronouns + demonstratives + " the my your our their ").has(first):
+		return false
+	case beForms.has(auxiliary):
+		return articles.has(first) || adverbs.has(first) || prepositions.has(first) || isVerbal(first) || isAdjective(first)
+	case haveForms.has(auxiliary):
+		return true
+	default:
+		return verbs.has(first) || adverbs.has(first)
+	}
+}
+
+// link returns the words that join a clause to its answer.
+func link(wh string, noun []string, last string) []string {
+	switch {
+	case prepositions.has(last) && bare(last) != "like":
+		return nil
+	case wh == "why":
+		return phrase("because of")
+	case wh == "where":
+		return phrase("in")
+	case wh == "how" && len(noun) == 0 && objects.has(last) && bare(last) != "it":
+		return phrase("by")
+	}
+	return nil
+}

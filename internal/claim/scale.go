@@ -1,0 +1,93 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const (
+	degrees list = " low lowest medium mid moderate high highest none not at all a little bit slightly somewhat moderately " +
+		"fairly quite very extremely some lot lots much no yes star stars point points level out of "
+	ratings list = " star stars rate rating score grade review quality "
+)
+
+// Levels returns one claim for each level of a scale, lowest first. Levels that
+// are mere degrees ("low", "3") take their meaning from the question.
+func Levels(instructions string, levels []string) []string {
+	words := asking(instructions)
+	subject, quality := graded(words)
+	frame, framed := Choice(instructions)
+	if quality != nil || !framed || whWords.has(words[0]) && bare(words[0]) == "how" {
+		frame = Frame{before: subject}
+	}
+	answers := make([]string, len(levels))
+	for i, level := range levels {
+		answers[i] = Phrase(level)
+	}
+	numbered := !slices.ContainsFunc(levels, func(level string) bool { return !strings.ContainsFunc(level, unicode.IsDigit) })
+	switch bareDegrees := !slices.ContainsFunc(answers, func(answer string) bool { return !isDegree(answer) }); {
+	case bareDegrees && quality != nil:
+		frame.after = quality
+		answers = spread(len(levels), "not", "slightly", "moderately", "very", "extremely")
+	case bareDegrees && numbered && (!framed || ratings.in(words) && len(frame.before) < 4 || ratings.in(phrase(levels[0]))):
+		frame = Frame{before: phrase("this is")}
+		answers = spread(len(levels), "terrible", "bad", "okay", "good", "excellent")
+	case bareDegrees && numbered:
+		answers = spread(len(levels), "very low", "low", "medium", "high", "very high")
+	}
+	claims := make([]string, len(levels))
+	for i, answer := range answers {
+		if claims[i] = frame.Fill(answer); isSentence(phrase(answer)) {
+			claims[i] = sentence(phrase(answer))
+		}
+	}
+	return claims
+}
+
+// graded splits "how angry is this person" into "this person is" and "angry".
+func graded(words []string) (subject, quality []string) {
+	subject = phrase("this is")
+	at := list(" how ").index(words)
+	if at < 0 || at+1 == len(words) || (auxiliaries + " many ").has(words[at+1]) {
+		return subject, nil
+	}
+	words = words[at+1:]
+	verb := (auxiliaries + determiners + pronouns).index(words)
+	if verb < 0 {
+		verb = len(words)
+	}
+	quality, rest := words[:verb], words[verb:]
+	if len(quality) == 0 || bare(quality[0]) == "much" {
+		return subject, nil
+	}
+	c, ok := declared(rest)
+	if len(rest) > 1 && auxiliaries.has(rest[0]) {
+		c, ok = inverted(rest), true
+		if beForms.has(c.auxiliary) && (len(c.predicate) == 0 || !prepositions.has(c.predicate[0])) {
+			c.subject, c.predicate = rest[1:], nil
+		}
+	}
+	switch {
+	case !ok:
+		return subject, quality
+	case beForms.has(c.auxiliary):
+		return slices.Concat(c.subject, phrase(c.auxiliary)), slices.Concat(quality, c.predicate)
+	}
+	return c.words(), quality
+}
+
+func isDegree(level string) bool {
+	return !slices.ContainsFunc(phrase(level), func(word string) bool {
+		return !degrees.has(word) && strings.ContainsFunc(word, unicode.IsLetter)
+	})
+}
+
+// spread picks n of the grades, evenly from the first to the last.
+func spread(n int, grades ...string) []string {
+	picked := make([]string, n)
+	for i := range picked {
+		picked[i] = grades[(2*i*(len(grades)-1)+n-1)/max(2*(n-1), 1)]
+	}
+	return picked
+}

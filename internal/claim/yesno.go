@@ -1,0 +1,189 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+)
+
+// Pair is a yes/no question as two claims.
+type Pair struct {
+	Claim  string
+	Denial string // empty when only what the text states counts
+	Scope  Scope
+	// Flipped means that the answer is yes when Claim is false. "Did all tests
+	// pass?" is settled by looking for one that failed.
+	Flipped bool
+}
+
+// Scope says how much of a long text it takes to make a claim true.
+type Scope int
+
+const (
+	// Passage claims are settled by the parts of the text that bear on them.
+	Passage Scope = iota
+	// Anywhere claims are true if one line makes them so, and false otherwise.
+	Anywhere
+	// Gist claims are about the text as a whole.
+	Gist
+)
+
+const (
+	existentials list = " any anything anyone anybody some something someone somebody "
+	universals   list = " all every each everything everyone everybody "
+	mentioning   list = " mention contain include ask asking request requesting anywhere ever "
+	gistWords    list = " overall mostly mainly generally largely primarily whole tone sentiment mood topic subject gist " +
+		"about positive negative favourable favorable happy satisfied pleased polite friendly formal written recommend "
+	successes list = " pass passed passing succeed succeeded successful green ok okay fine "
+	failures  list = " fail failed failing "
+)
+
+// YesNo returns the claims of a question, a statement or a fragment such as "urgent?".
+func YesNo(instructions string) Pair {
+	words := asking(instructions)
+	if len(words) == 0 {
+		return Statement("this is true")
+	}
+	c, ok := parse(words)
+	if !ok {
+		return Pair{Claim: sentence(words), Denial: sentence(phrase("it is not true that"), words)}
+	}
+	pair := c.pair()
+	if pair.Scope == Passage && mentioning.in(c.predicate) && !c.negative() {
+		pair.Scope = Anywhere
+	} else if pair.Scope == Passage && gistWords.in(phrase(instructions)) {
+		pair.Scope = Gist
+	}
+	return pair
+}
+
+// Statement returns a claim that is true only if the text states or implies it.
+func Statement(text string) Pair { return Pair{Claim: sentence(phrase(text))} }
+
+// IsQuestion reports whether text has the form of a yes/no question.
+func IsQuestion(text string) bool {
+	words := asking(text)
+	return len(words) > 0 && auxiliaries.has(words[0]) || strings.HasSuffix(strings.TrimSpace(text), "?")
+}
+
+// Criterion returns the claim that describes one side of a yes/no question.
+func Criterion(text string) string {
+	words, _ := after(phrase(text), "yes", "true", "if")
+	if len(words) == 0 {
+		return ""
+	}
+	if _, ok := declared(words); ok || len(words) > 4 && !articles.has(words[0]) && !isInflected(words[0]) {
+		return sentence(words)
+	}
+	return fragment(lowered(words)).affirmed()
+}
+
+func parse(words []string) (clause, bool) {
+	if at := list(" whether if ").index(words); at > 0 && at < 4 && (commands+" answer return true yes see ").has(words[0]) || at == 0 {
+		if at+1 < len(words) {
+			words = words[at+1:]
+		}
+	}
+	words, embedded := after(words, "is it true that", "is it the case that", "do you think that", "do you think", "would you say that", "would you say")
+	if !embedded && auxiliaries.has(words[0]) && !(haveForms.has(words[0]) && !slices.ContainsFunc(words, isParticiple) && !pronouns.in(words)) {
+		return inverted(words), true
+	}
+	words = lowered(words)
+	if c, ok := declared(words); ok && !isInflected(words[0]) {
+		return c, true
+	}
+	return fragment(words), len(words) <= 4 || isInflected(words[0]) || !(pronouns + demonstratives + " the ").has(words[0])
+}
+
+// isInflected reports whether a word is surely a verb that has lost its subject, as in "mentions a deadline".
+func isInflected(word string) bool {
+	base, do, ok := uninflect(word)
+	return ok && do == "does" && !nounVerbs.has(base)
+}
+
+// lowered undoes the capital letter that opens a sentence, unless the word may be a name or an acronym.
+func lowered(words []string) []string {
+	if first := words[0]; first != "I" && (functionWords.has(first) || isAdjective(first) || isInflected(first) || verbs.has(first)) {
+		return slices.Concat(phrase(strings.ToLower(first)), words[1:])
+	}
+	return words
+}
+
+// fragment reads words that have no subject.
+func fragment(words []string) clause {
+	this := phrase("this")
+	base, do, _ := uninflect(words[0])
+	switch {
+	case existentials.has(words[0]) && len(words) > 1, bare(words[0]) == "no" && len(words) > 1:
+		if strings.HasSuffix(words[len(words)-1], "s") {
+			return clause{phrase("there"), "are", words}
+		}
+		return clause{phrase("there"), "is", words}
+	case universals.has(words[0]) && len(words) > 1:
+		return clause{words[:len(words)-1], "are", words[len(words)-1:]}
+	case do == "does" && len(words) > 1:
+		return clause{this, do, slices.Concat(phrase(base), words[1:])}
+	}
+	return clause{this, "is", words}
+}
+
+func (c clause) pair() Pair {
+	first := c.subject[0]
+	switch {
+	case c.negative():
+	case c.aboutSuccess(successes) && (universals.has(first) || plural(c.subject) || universals.in(c.predicate)):
+		return failure(c.subject, true)
+	case c.aboutSuccess(failures) && (existentials.has(first) || plural(c.subject)) && !universals.has(first):
+		return failure(c.subject, false)
+	case universals.has(first):
+		counter := clause{some(c.subject), c.auxiliary, c.predicate}
+		return Pair{Claim: counter.denied(), Denial: c.affirmed(), Scope: Anywhere, Flipped: true}
+	case existentials.has(first):
+		return Pair{
+			Claim:  clause{some(c.subject), c.auxiliary, c.predicate}.affirmed(),
+			Denial: clause{none(c.subject), c.auxiliary, c.predicate}.affirmed(),
+			Scope:  Anywhere,
+		}
+	}
+	pair := Pair{Denial: c.denied()}
+	if at := existentials.index(c.predicate); (at >= 0 || bare(first) == "there") && !c.negative() && !list(" no ").in(c.predicate) {
+		pair.Scope = Anywhere
+		c.predicate = withoutAny(c.predicate)
+	}
+	pair.Claim = c.affirmed()
+	return pair
+}
+
+// withoutAny makes a question's words fit a statement: "any errors" becomes "errors".
+func withoutAny(words []string) []string {
+	at := list(" any anything anyone anybody ").index(words)
+	if at < 0 {
+		return words
+	}
+	rest := some(words[at:])
+	if rest[0] == "some" {
+		rest = rest[1:]
+	}
+	return slices.Concat(words[:at], rest)
+}
+
+func (c clause) aboutSuccess(outcomes list) bool {
+	words := slices.DeleteFunc(slices.Clone(c.predicate), (adverbs + universals + " successfully ").has)
+	return len(words) == 1 && outcomes.has(words[0])
+}
+
+func plural(subject []string) bool {
+	return hasSuffix(subject[len(subject)-1], "s") && !hasSuffix(subject[len(subject)-1], "ss", "us", "is") && !list(" no ").in(subject)
+}
+
+// failure gives "did any test fail" and "did all tests pass" the same claims, so that their answers agree.
+func failure(subject []string, flipped bool) Pair {
+	subject = slices.DeleteFunc(slices.Clone(subject), (determiners + " of ").has)
+	if len(subject) == 0 || indefinites.has(subject[0]) {
+		return Pair{Claim: "Something failed.", Denial: "Nothing failed.", Scope: Anywhere, Flipped: flipped}
+	}
+	if last := len(subject) - 1; plural(subject) {
+		subject[last] = strings.TrimSuffix(subject[last], "s")
+	}
+	failed := phrase("failed")
+	return Pair{Claim: sentence(some(subject), failed), Denial: sentence(none(subject), failed), Scope: Anywhere, Flipped: flipped}
+}
