@@ -24,16 +24,19 @@ func asking(instructions string) []string {
 	if len(all) == 0 {
 		return nil
 	}
-	at := slices.IndexFunc(all, func(s []string) bool { return strings.HasSuffix(s[len(s)-1], "?") })
-	if at < 0 {
-		at = max(0, slices.IndexFunc(all, func(s []string) bool { return (auxiliaries + whWords + commands).has(s[0]) }))
-	}
-	words := all[at]
+	words := all[askingSentence(all)]
 	last := len(words) - 1
 	if words[last] = strings.TrimRight(words[last], ".?!:"); words[last] == "" {
 		words = words[:last]
 	}
 	return withoutTag(withoutLead(opened(words)))
+}
+
+func askingSentence(all [][]string) int {
+	if at := slices.IndexFunc(all, func(s []string) bool { return strings.HasSuffix(s[len(s)-1], "?") }); at >= 0 {
+		return at
+	}
+	return max(0, slices.IndexFunc(all, func(s []string) bool { return (auxiliaries + whWords + commands).has(s[0]) }))
 }
 
 func sentences(text string) [][]string {
@@ -95,7 +98,7 @@ func withoutLead(words []string) []string {
 		return words
 	}
 	for i, word := range words[:len(words)-1] {
-		if strings.ContainsAny(word[len(word)-1:], ",:") && (auxiliaries+whWords).has(words[i+1]) && len(words) > i+3 {
+		if strings.ContainsAny(word[len(word)-1:], ",:") && (auxiliaries + whWords).has(words[i+1]) && len(words) > i+3 {
 			return words[i+1:]
 		}
 	}
@@ -116,4 +119,49 @@ func withoutTag(words []string) []string {
 		}
 	}
 	return words
+}
+
+// Context returns the sentences of the instructions that do not ask. A question with no state may carry its text there.
+func Context(instructions string) string {
+	all := sentences(instructions)
+	if len(all) == 0 {
+		return ""
+	}
+	at := askingSentence(all)
+	return strings.Join(slices.Concat(slices.Delete(all, at, at+1)...), " ")
+}
+
+// Question returns the sentence of the instructions that asks, as it was written.
+func Question(instructions string) string {
+	all := sentences(instructions)
+	if len(all) == 0 {
+		return ""
+	}
+	return strings.Join(all[askingSentence(all)], " ")
+}
+
+// Checked returns which of the named fields a yes/no question asks to have checked against the
+// rest, as in "is the claim supported by the source?". It returns -1 for any other question.
+func Checked(instructions string, fields []string) int {
+	const (
+		claims   list = " claim statement hypothesis assertion conclusion proposition question query fact summary "
+		verdicts list = " true yes correct accurate right imply implies implied entail entails entailed follow follows " +
+			"support supports supported confirm confirms confirmed hold holds inferred backed "
+		filler list = " answer text according based given above following logically necessarily be say state "
+	)
+	words := asking(instructions)
+	if !verdicts.in(words) {
+		return -1
+	}
+	checked := -1
+	for _, word := range words {
+		at := slices.IndexFunc(fields, func(field string) bool { return strings.EqualFold(field, bare(word)) })
+		switch {
+		case at >= 0 && claims.has(word):
+			checked = at
+		case at >= 0 && bare(word) == "answer", at < 0 && !(functionWords + verdicts + filler + " passage document evidence source context ").has(word):
+			return -1
+		}
+	}
+	return checked
 }

@@ -93,7 +93,7 @@ func beforeVerb(words []string, isVerb func(string) bool) int {
 	}
 	// An unknown verb stands just before its object.
 	for i := 2; i < len(words); i++ {
-		if (determiners+objects).has(words[i]) && canOpenPredicate(words, i) && canOpenPredicate(words, i-1) {
+		if (determiners + objects).has(words[i]) && canOpenPredicate(words, i) && canOpenPredicate(words, i-1) {
 			return beforeAdverbs(words, i-1)
 		}
 	}
@@ -176,7 +176,9 @@ func (c clause) words() []string {
 	return slices.Concat(c.subject, predicate)
 }
 
-func (c clause) negative() bool { return len(c.predicate) > 0 && list(" not never ").has(c.predicate[0]) }
+func (c clause) negative() bool {
+	return len(c.predicate) > 0 && list(" not never ").has(c.predicate[0])
+}
 
 func (c clause) denied() string {
 	existential := bare(c.subject[0]) == "there" && beForms.has(c.auxiliary) && len(c.predicate) > 0

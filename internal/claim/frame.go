@@ -8,17 +8,29 @@ import (
 // Frame is a "which" or "what" question as a claim with a gap for the answer.
 type Frame struct {
 	before, after []string
+	quality       []string // what a degree such as "high" is a degree of
 }
 
-// Topic is the frame that ignores the question.
-func Topic() Frame { return Frame{before: phrase("this text is about")} }
-
 // Fill returns the claim that an answer is the right one.
-func (f Frame) Fill(answer string) string { return sentence(f.before, phrase(answer), f.after) }
+func (f Frame) Fill(answer string) string {
+	if adverb := degreeAdverb(answer); adverb != "" && f.quality != nil {
+		return sentence(f.before, phrase(adverb), f.quality)
+	}
+	return sentence(f.before, phrase(answer), f.after)
+}
 
-// Choice returns the frame of a question. It reports false if the question has no gap to fill.
-func Choice(instructions string) (Frame, bool) {
-	words := asking(instructions)
+// Choice returns the frame of a question. One with no gap to fill is taken to ask for the topic.
+func Choice(instructions string) Frame {
+	if frame, ok := gapped(asking(instructions)); ok {
+		return frame
+	}
+	return Frame{before: phrase("this text is about")}
+}
+
+func gapped(words []string) (Frame, bool) {
+	if subject, quality := graded(words); quality != nil {
+		return Frame{before: subject, quality: quality}, true
+	}
 	if len(words) > 1 && prepositions.has(words[0]) && whWords.has(words[1]) {
 		words = slices.Concat(words[1:], phrase(bare(words[0])))
 	}

@@ -39,3 +39,9 @@ func isSentence(words []string) bool {
 	_, ok := declared(words)
 	return ok && len(words) > 3
 }
+
+// MeansYes reports whether an answer is a plain yes.
+func MeansYes(answer string) bool { return list(" yes true y ").has(answer) }
+
+// MeansNo reports whether an answer is a plain no.
+func MeansNo(answer string) bool { return list(" no false n ").has(answer) }

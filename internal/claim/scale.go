@@ -8,7 +8,7 @@ import (
 
 const (
 	degrees list = " low lowest medium mid moderate high highest none not at all a little bit slightly somewhat moderately " +
-		"fairly quite very extremely some lot lots much no yes star stars point points level out of "
+		"fairly quite very extremely some lot lots much no yes star stars point points level out of likely unlikely possible certain "
 	ratings list = " star stars rate rating score grade review quality "
 )
 
@@ -16,10 +16,9 @@ const (
 // are mere degrees ("low", "3") take their meaning from the question.
 func Levels(instructions string, levels []string) []string {
 	words := asking(instructions)
-	subject, quality := graded(words)
-	frame, framed := Choice(instructions)
-	if quality != nil || !framed || whWords.has(words[0]) && bare(words[0]) == "how" {
-		frame = Frame{before: subject}
+	frame, framed := gapped(words)
+	if !framed || frame.quality == nil && bare(words[0]) == "how" {
+		frame = Frame{before: phrase("this is")}
 	}
 	answers := make([]string, len(levels))
 	for i, level := range levels {
@@ -27,8 +26,8 @@ func Levels(instructions string, levels []string) []string {
 	}
 	numbered := !slices.ContainsFunc(levels, func(level string) bool { return !strings.ContainsFunc(level, unicode.IsDigit) })
 	switch bareDegrees := !slices.ContainsFunc(answers, func(answer string) bool { return !isDegree(answer) }); {
-	case bareDegrees && quality != nil:
-		frame.after = quality
+	case bareDegrees && frame.quality != nil:
+		frame = Frame{before: frame.before, after: frame.quality}
 		answers = spread(len(levels), "not", "slightly", "moderately", "very", "extremely")
 	case bareDegrees && numbered && (!framed || ratings.in(words) && len(frame.before) < 4 || ratings.in(phrase(levels[0]))):
 		frame = Frame{before: phrase("this is")}
@@ -58,8 +57,11 @@ func graded(words []string) (subject, quality []string) {
 		verb = len(words)
 	}
 	quality, rest := words[:verb], words[verb:]
-	if len(quality) == 0 || bare(quality[0]) == "much" {
+	if len(quality) == 0 {
 		return subject, nil
+	}
+	if bare(quality[0]) == "much" {
+		return muchOf(quality[1:])
 	}
 	c, ok := declared(rest)
 	if len(rest) > 1 && auxiliaries.has(rest[0]) {
@@ -75,6 +77,31 @@ func graded(words []string) (subject, quality []string) {
 		return slices.Concat(c.subject, phrase(c.auxiliary)), slices.Concat(quality, c.predicate)
 	}
 	return c.words(), quality
+}
+
+// muchOf grades a noun: "how much effort" asks whether "the effort is very high".
+func muchOf(noun []string) (subject, quality []string) {
+	if len(noun) == 0 {
+		return phrase("this is"), nil
+	}
+	return slices.Concat(phrase("the"), noun, phrase("is")), phrase("high")
+}
+
+// degreeAdverb returns the word that says an answer's degree before an adjective, if it is one.
+func degreeAdverb(answer string) string {
+	switch bare(answer) {
+	case "none", "not at all", "low":
+		return "not"
+	case "a little", "slightly", "mild":
+		return "slightly"
+	case "medium", "moderate", "somewhat":
+		return "moderately"
+	case "high", "very":
+		return "very"
+	case "extremely":
+		return "extremely"
+	}
+	return ""
 }
 
 func isDegree(level string) bool {

@@ -97,7 +97,9 @@ func isGerund(word string) bool {
 	return (hasSuffix(word, "ing") || bare(word) == "being" || bare(word) == "going") && !hasSuffix(word, "thing") && !indefinites.has(word)
 }
 
-func isPossessive(word string) bool { return strings.HasSuffix(word, "'s") || strings.HasSuffix(word, "s'") }
+func isPossessive(word string) bool {
+	return strings.HasSuffix(word, "'s") || strings.HasSuffix(word, "s'")
+}
 
 // present returns the third person singular of a verb.
 func present(verb string) string {

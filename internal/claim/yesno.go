@@ -9,7 +9,9 @@ import (
 type Pair struct {
 	Claim  string
 	Denial string // empty when only what the text states counts
-	Scope  Scope
+	// Counter, if found in a long text, tells against a claim that something went well.
+	Counter string
+	Scope   Scope
 	// Flipped means that the answer is yes when Claim is false. "Did all tests
 	// pass?" is settled by looking for one that failed.
 	Flipped bool
@@ -65,10 +67,27 @@ func IsQuestion(text string) bool {
 	return len(words) > 0 && auxiliaries.has(words[0]) || strings.HasSuffix(strings.TrimSpace(text), "?")
 }
 
-// Criterion returns the claim that describes one side of a yes/no question.
-func Criterion(text string) string {
-	words, _ := after(phrase(text), "yes", "true", "if")
-	if len(words) == 0 {
+// WithCriteria returns the claims of a question that may say what yes and what no mean.
+func WithCriteria(instructions, yes, no string) Pair {
+	pair := YesNo(instructions)
+	switch yes, no = criterion(yes), criterion(no); {
+	case yes != "" && no != "" && pair.Flipped:
+		return Pair{Claim: no, Denial: yes, Scope: pair.Scope, Flipped: true}
+	case yes != "" && no != "":
+		return Pair{Claim: yes, Denial: no, Scope: pair.Scope}
+	case yes != "":
+		return YesNo(yes)
+	case no != "" && strings.TrimSpace(instructions) == "":
+		pair = YesNo(no)
+		pair.Flipped = !pair.Flipped
+	}
+	return pair
+}
+
+// criterion returns the claim that describes one side of a yes/no question, or "" if it says nothing.
+func criterion(text string) string {
+	words, _ := after(phrase(text), "yes if", "no if", "true if", "false if", "yes", "if")
+	if len(words) == 0 || MeansYes(text) || MeansNo(text) {
 		return ""
 	}
 	if _, ok := declared(words); ok || len(words) > 4 && !articles.has(words[0]) && !isInflected(words[0]) {
@@ -84,7 +103,8 @@ func parse(words []string) (clause, bool) {
 		}
 	}
 	words, embedded := after(words, "is it true that", "is it the case that", "do you think that", "do you think", "would you say that", "would you say")
-	if !embedded && auxiliaries.has(words[0]) && !(haveForms.has(words[0]) && !slices.ContainsFunc(words, isParticiple) && !pronouns.in(words)) {
+	possesses := haveForms.has(words[0]) && !slices.ContainsFunc(words, isParticiple) && !pronouns.in(words) // "has a deadline"
+	if !embedded && auxiliaries.has(words[0]) && !possesses {
 		return inverted(words), true
 	}
 	words = lowered(words)
@@ -145,6 +165,9 @@ func (c clause) pair() Pair {
 		}
 	}
 	pair := Pair{Denial: c.denied()}
+	if c.aboutSuccess(successes+" work worked working healthy ") && !c.negative() {
+		pair.Counter = "Something failed."
+	}
 	if at := existentials.index(c.predicate); (at >= 0 || bare(first) == "there") && !c.negative() && !list(" no ").in(c.predicate) {
 		pair.Scope = Anywhere
 		c.predicate = withoutAny(c.predicate)

@@ -1,0 +1,165 @@
+package recipe
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"sayso/internal/local/learn"
+)
+
+// The judge overlooks one line in a window of twenty. So the embedder reads every
+// span, and the judge reads the likeliest ones alone.
+const (
+	searchedSpans = 24
+	// In a log the line that matters is the one unlike the rest, whatever its words.
+	oddSpans = 4
+	// What one of the claim's own words in a span adds to its similarity, if no other span has it.
+	sharedWordBonus = 0.25
+)
+
+// spanIndex holds a text's distinct spans.
+type spanIndex struct {
+	spans   []string
+	lower   []string
+	vectors [][]float32
+}
+
+func (r *reading) spanIndex(ctx context.Context) (spanIndex, error) {
+	return r.text.index.Get(ctx, func() (index spanIndex, err error) {
+		seen := map[string]bool{}
+		for _, span := range spans(r.text.whole) {
+			span = withoutTestNames(span)
+			if shape := shapeOf(span); !seen[shape] {
+				seen[shape] = true
+				index.spans, index.lower = append(index.spans, span), append(index.lower, strings.ToLower(span))
+			}
+		}
+		if len(index.spans) > searchedSpans {
+			index.vectors, err = r.engines.Embed(ctx, index.spans)
+		}
+		return index, err
+	})
+}
+
+// shapeOf is the same for lines that differ only in times and serial numbers. It keeps
+// what can carry meaning: whether a number is zero, and the class of a status code.
+func shapeOf(span string) string {
+	words := strings.Fields(span)
+	for i, word := range words {
+		if number := strings.Trim(word, ",.;"); len(number) <= 3 && strings.Trim(number, digits) == "" {
+			continue
+		}
+		if strings.ContainsAny(word, ":-/") || strings.HasSuffix(strings.TrimRight(word, ")"), "s") {
+			words[i] = strings.Map(func(r rune) rune {
+				if unicode.IsDigit(r) && !strings.ContainsAny(word, "=\"") {
+					return -1
+				}
+				return r
+			}, word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+const digits = "0123456789"
+
+// nearest returns the spans that are likeliest to bear on a claim.
+func (r *reading) nearest(ctx context.Context, claim string, count int) ([]string, error) {
+	index, err := r.spanIndex(ctx)
+	if err != nil || index.vectors == nil {
+		return index.spans, err
+	}
+	embedded, err := r.engines.Embed(ctx, []string{claim})
+	if err != nil {
+		return nil, err
+	}
+	centre := learn.Sum(index.vectors...)
+	near, odd := make([]float64, len(index.spans)), make([]float64, len(index.spans))
+	for i, vector := range index.vectors {
+		near[i], odd[i] = float64(learn.Dot(vector, embedded[0])), -float64(learn.Dot(vector, centre))
+	}
+	for word := range strings.FieldsSeq(strings.ToLower(strings.TrimSuffix(claim, "."))) {
+		index.rewardWord(near, word)
+	}
+	picked := highest(near, count-count*oddSpans/searchedSpans)
+	for _, i := range highest(odd, count) {
+		if len(picked) < count && !slices.Contains(picked, i) {
+			picked = append(picked, i)
+		}
+	}
+	chosen := make([]string, len(picked))
+	for i, at := range picked {
+		chosen[i] = index.spans[at]
+	}
+	return chosen, nil
+}
+
+// rewardWord favours the spans that hold a word's stem, the more the fewer they are.
+func (index spanIndex) rewardWord(scores []float64, word string) {
+	if len(word) < 4 {
+		return
+	}
+	stem := word[:max(4, len(word)-3)]
+	var holders []int
+	for i, span := range index.lower {
+		if strings.Contains(span, stem) {
+			holders = append(holders, i)
+		}
+	}
+	for _, i := range holders {
+		scores[i] += sharedWordBonus * (1 - math.Log(float64(len(holders)))/math.Log(float64(len(scores))))
+	}
+}
+
+// highest returns the indexes of the count highest scores, best first.
+func highest(scores []float64, count int) []int {
+	order := make([]int, len(scores))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(scores[j], scores[i]) })
+	return order[:min(count, len(order))]
+}
+
+// search returns the logit of a claim on the span that best supports it.
+func (r *reading) search(ctx context.Context, claim string, count int) (float64, error) {
+	candidates, err := r.nearest(ctx, claim, count)
+	if err != nil {
+		return 0, err
+	}
+	logits, err := r.judge(ctx, candidates, claim)
+	best := -10.0
+	for _, logit := range logits {
+		best = max(best, logit[0])
+	}
+	return best, err
+}
+
+var (
+	testName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(?:[Tt]est_|Test[A-Z]|test[A-Z])[\w/]*`)
+	})
+	trouble = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)fail(?:s|ed|ing|ures?)?|errors?|crash(?:es|ed)?|panics?|broken|timeouts?`)
+	})
+	// Test runners mark outcomes with signs that the judge has never seen.
+	outcomeSigns = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer("✓", "passed:", "✔", "passed:", "✅", "passed:",
+			"✕", "failed:", "✗", "failed:", "✘", "failed:", "✖", "failed:", "❌", "failed:", "not ok ", "failed: test ")
+	})
+)
+
+// withoutTestNames keeps a test called TestLoginFails from reading as news of a failure.
+func withoutTestNames(span string) string {
+	span = testName().ReplaceAllStringFunc(span, func(name string) string { return trouble().ReplaceAllString(name, "") })
+	if span = outcomeSigns().Replace(span); strings.HasPrefix(span, "passed:") {
+		return trouble().ReplaceAllString(span, "")
+	}
+	return span
+}
