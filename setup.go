@@ -14,6 +14,7 @@ import (
 	"sayso/internal/hosted"
 	"sayso/internal/hub"
 	"sayso/internal/keystore"
+	"sayso/internal/local"
 	"sayso/internal/tape"
 	"sayso/internal/version"
 )
@@ -82,7 +83,7 @@ func (c *Client) chooseModel(cfg config.Config, settings config.Settings) (Model
 	case c.options.Tape != "":
 		return nil, errors.New("--tape is read only by the replay provider; add --provider replay, or use --record-tape to make one")
 	case target.Provider == config.Local:
-		return nil, errors.New("this build has no built-in model; set a key or JEV_BASE_URL")
+		return local.New(local.Options{Model: target.Model, Store: c.modelStore()}), nil
 	default:
 		return hosted.New(hosted.Options{
 			Target: target, Settings: settings, Pack: c.options.Pack, UserAgent: "sayso/" + version.String(),
