@@ -4,14 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
+	"os"
 	"strings"
 	"unicode/utf8"
 
 	"sayso/internal/lines"
+	"sayso/internal/statetext"
 	"sayso/internal/table"
-	"sayso/protocol"
 )
 
 // Item is one thing to judge.
@@ -87,13 +87,12 @@ func mostlyText(text string) bool {
 }
 
 // Files returns the list with each item read as the path of a file, whose contents are judged.
-// Both functions take a path as the list gives it.
-func (s *Source) Files(stat func(path string) (fs.FileInfo, error), read func(path string) ([]byte, error)) *Source {
+func (s *Source) Files() *Source {
 	return &Source{Name: s.Name, items: func(yield func(Item, error) bool) {
 		for item, err := range s.items {
-			if item.err == nil && strings.TrimSpace(item.Name) != "" {
+			if item.err == nil && !item.blank() {
 				item.file = true
-				item.text, item.err = fileText(item.Name, stat, read)
+				item.text, item.err = fileText(item.Name)
 			}
 			if !yield(item, err) {
 				return
@@ -102,31 +101,15 @@ func (s *Source) Files(stat func(path string) (fs.FileInfo, error), read func(pa
 	}}
 }
 
-func fileText(path string, stat func(string) (fs.FileInfo, error), read func(string) ([]byte, error)) (string, error) {
-	switch info, err := stat(path); {
-	case err != nil:
-		return "", unreadable(err)
-	case !info.Mode().IsRegular():
-		return "", errors.New("it is not a regular file; name the files themselves")
-	case info.Size() > utf8.UTFMax*protocol.MaxStateChars:
-		return "", protocol.Errorf(protocol.ErrTooLarge, "the file has %d bytes and the limit is 24,000 characters; split it, or ask about its lines", info.Size())
+func fileText(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a regular file; name the files themselves", path)
 	}
-	data, err := read(path)
-	if err != nil {
-		return "", unreadable(err)
+	text, err := statetext.ReadFile(path)
+	if errors.Is(err, statetext.ErrEmpty) {
+		return "", nil
 	}
-	decoded, _ := lines.Decode(strings.NewReader(string(data)))
-	if data, err = io.ReadAll(decoded); err != nil || !mostlyText(string(data)) {
-		return "", errNotText
-	}
-	return string(data), nil
-}
-
-func unreadable(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err // the item is the path
-	}
-	return fmt.Errorf("cannot read the file: %w", err)
+	return text, err
 }
 
 // Table opens a table and picks the columns to judge; see [table.Table.Select]. The caller closes the source.

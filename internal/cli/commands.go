@@ -14,7 +14,9 @@ func (a *app) groups() []group {
 			a.noulCommand(), a.choiceCommand(), a.scoreCommand(), a.askCommand(),
 		}},
 
-		{"Lists", []*cobra.Command{}},
+		{"Lists", []*cobra.Command{
+			a.mapCommand(), a.filterCommand(), a.rankCommand(),
+		}},
 
 		{"Agent skills", []*cobra.Command{}},
 

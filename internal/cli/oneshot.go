@@ -59,7 +59,12 @@ func (a *app) typedCommand(kind protocol.Type, cmd *cobra.Command) *cobra.Comman
 		if err != nil {
 			return err
 		}
-		request.Questions = []protocol.Question{question}
+		if request.Questions, err = a.withEscape(question); err != nil { // an example may be labelled "none of these"
+			return err
+		}
+		if request.Questions, err = asked.taught(nil, request.Questions...); err != nil {
+			return err
+		}
 		return a.oneShot(cmd, request, output, nil)
 	}
 	return cmd

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sayso/internal/table"
 	"sayso/protocol"
 )
 
@@ -15,10 +16,12 @@ import (
 type questionFlags struct {
 	options           []string
 	yesMeans, noMeans string
+	examples          string
 }
 
 // addTo adds the flags that suit the given types.
 func (f *questionFlags) addTo(cmd *cobra.Command, types ...protocol.Type) {
+	cmd.Flags().StringVar(&f.examples, "examples", "", "teach the built-in model from this `table` of texts and labels")
 	if slices.Contains(types, protocol.TypeNoul) {
 		cmd.Flags().StringVar(&f.yesMeans, "yes-means", "", "a `statement` that is true when the answer is yes")
 		cmd.Flags().StringVar(&f.noMeans, "no-means", "", "a `statement` that is true when the answer is no")
@@ -68,6 +71,14 @@ func (f *questionFlags) question(kind protocol.Type, args []string) (protocol.Qu
 		}
 	}
 	return question, nil
+}
+
+// taught gives the questions the examples, if any. columns say which cells are a row's text; nil finds them.
+func (f *questionFlags) taught(columns []string, questions ...protocol.Question) ([]protocol.Question, error) {
+	if f.examples == "" {
+		return questions, nil
+	}
+	return table.ReadExamples(f.examples, columns, questions)
 }
 
 // withEscape adds "none of these" to the user's choices if JEV_ESCAPE is on.

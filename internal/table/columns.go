@@ -77,6 +77,14 @@ type Selection struct {
 	indexes []int // in the header; nil in JSON Lines, where each row has its own order
 }
 
+// String names the columns, for a message.
+func (s Selection) String() string {
+	if len(s.Names) == 1 {
+		return "the column " + listNames(s.Names)
+	}
+	return "the columns " + listNames(s.Names)
+}
+
 // Select returns the named columns. With no names it returns the column called
 // "text", or else all but those that hold answers and labels.
 func (t *Table) Select(names []string) (Selection, error) {

@@ -121,8 +121,8 @@ func findSeparator(sample []byte, candidates string, wanted []string) (separator
 		score := agreement(rows[at:])
 		if hasColumns(rows[at], wanted) {
 			score++
-		} else if at > header && (score < 0.8 || strings.HasPrefix(rows[at][1], " ")) {
-			continue // one column of sentences, some with commas
+		} else if at > header && !standsApart(rows[header:]) && !isComment(rows[header]) && (score < 0.6 || strings.HasPrefix(rows[at][1], " ")) {
+			continue // not a title above a table, but one column of sentences with commas
 		}
 		if score > best {
 			separator, header, best = candidate, at, score
