@@ -28,8 +28,6 @@ type layer struct {
 	relativeQueries, relativeKeys []float32
 }
 
-func (l *layer) linears() [4]*linear { return [4]*linear{&l.qkv, &l.merge, &l.expand, &l.reduce} }
-
 type norm struct{ gain, bias []float32 }
 
 // A linear is an affine map, in either 32 bits or 8.
