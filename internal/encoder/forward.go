@@ -101,7 +101,11 @@ func (p *pass) addUpdate(row int, n *norm) {
 // called on each row, so that the row is rounded while it is still in cache.
 func (p *pass) project(l *linear, in, out *matrix, finish func(row int)) {
 	inFloats := l.panels != nil
-	p.rounded.Values, p.rounded.Scales = grow(p.rounded.Values, p.rows*l.inputs), grow(p.rounded.Scales, p.rows)
+	p.rounded = kernel.Rows{
+		Values:   grow(p.rounded.Values, p.rows*l.inputs),
+		Scales:   grow(p.rounded.Scales, p.rows),
+		Outliers: grow(p.rounded.Outliers, p.rows*kernel.Outliers),
+	}
 	p.crew.split(p.rows, rowsPerTask, tasksPerCore, func(from, to int) {
 		d := p.takeDesk()
 		defer p.desks.Put(d)
@@ -110,10 +114,7 @@ func (p *pass) project(l *linear, in, out *matrix, finish func(row int)) {
 				finish(row)
 			}
 			if !inFloats {
-				d.rotated = grow(d.rotated, l.inputs)
-				peak := p.kernels.Rotate(d.rotated, in.row(row), l.centre, l.factor)
-				p.kernels.Round(p.rounded.Values[row*l.inputs:], d.rotated, kernel.Reciprocal(peak, kernel.ActivationLimit))
-				p.rounded.Scales[row] = peak / kernel.ActivationLimit
+				p.roundRow(l, row, in.row(row), d)
 			}
 		}
 	})
@@ -122,13 +123,24 @@ func (p *pass) project(l *linear, in, out *matrix, finish func(row int)) {
 	}
 	// Each range of columns starts by waiting for its first weights, which costs a few rows more than an even split saves.
 	perCore := min(1+p.rows/64, tasksPerCore)
-	p.crew.split(l.outputs, kernel.Block, perCore, func(from, to int) {
+	p.crew.split(l.outputs, kernel.Strip, perCore, func(from, to int) {
 		if inFloats {
 			l.multiply(p.kernels, out, in, p.rows, from, to)
 		} else {
 			p.kernels.Project(out.values, out.stride, p.rounded, &l.rounded, from, to)
 		}
 	})
+}
+
+// roundRow stores one row of a map's input in the form that roundLinear made its weights for.
+func (p *pass) roundRow(l *linear, row int, values []float32, d *desk) {
+	d.rotated = grow(d.rotated, l.inputs)
+	peak := p.kernels.Rotate(d.rotated, values, l.centre, l.factor)
+	p.kernels.Round(p.rounded.Values[row*l.inputs:], d.rotated, kernel.Reciprocal(peak, kernel.ActivationLimit))
+	p.rounded.Scales[row] = peak / kernel.ActivationLimit
+	for i, input := range l.outliers[:kernel.Outliers] {
+		p.rounded.Outliers[row*kernel.Outliers+i] = values[input]
+	}
 }
 
 // A desk is the scratch memory of one task.

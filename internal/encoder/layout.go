@@ -11,8 +11,9 @@ import (
 	"sayso/internal/prepared"
 )
 
-// formatVersion must rise with any change to the layout below, the rounding or the calibration text.
-const formatVersion = 1
+// Version changes whenever the same model would give other results. It is also the prepared file's
+// format version, so it must rise with any change to the layout below, the rounding or the calibration text.
+const Version = 2
 
 // A layout walks the arrays of the prepared file in order. The file holds
 // nothing else, since config.json gives every length. With an out, the walk
@@ -61,11 +62,13 @@ func (l *layout) floatLinear(m *linear, inputs, outputs int) {
 
 func (l *layout) roundedLinear(m *linear, inputs, outputs int) {
 	m.inputs, m.outputs, m.rounded.Inputs = inputs, outputs, inputs
+	array(l, &m.outliers, kernel.Panel) // a whole panel keeps what follows aligned
 	array(l, &m.centre, inputs)
 	array(l, &m.factor, inputs)
 	array(l, &m.rounded.Offsets, outputs)
 	array(l, &m.rounded.Scales, outputs)
 	array(l, &m.rounded.Biases, outputs)
+	array(l, &m.rounded.Outliers, kernel.Outliers*outputs)
 	array(l, &m.rounded.Values, inputs*outputs)
 }
 
@@ -99,7 +102,7 @@ func (m *model) mapPrepared(src Source) (err error) {
 		return errors.New("the model's source has no digest or no folder for its prepared file")
 	}
 	ctx := context.Background()
-	key := prepared.Key{Kind: "weights-int8", Version: formatVersion, Digest: src.Digest}
+	key := prepared.Key{Kind: "weights-int8", Version: Version, Digest: src.Digest}
 	m.mapping, err = prepared.Open(ctx, src.PreparedDir, key, func(out io.Writer) error { return m.prepare(ctx, src, out) })
 	if err != nil {
 		return err

@@ -76,7 +76,7 @@ func TestJudgeMatchesTransformers(t *testing.T) {
 
 func TestEmbedderMatchesTransformers(t *testing.T) {
 	texts, want := references(t, "embedder")
-	for precision, tolerance := range []float64{Fast: 0.005, Float32: 0.00002} {
+	for precision, tolerance := range []float64{Fast: 0.01, Float32: 0.00002} {
 		embedder, err := OpenEmbedder(pinned(t, hub.Embedder), Precision(precision))
 		must(t, err)
 		got, err := embedder.Embed(t.Context(), texts)

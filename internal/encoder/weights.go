@@ -37,8 +37,13 @@ type linear struct {
 	panels []float32 // by panel of outputs, then input, then output
 	bias   []float32
 
+	outliers       []int32   // the inputs that stay in 32 bits
 	centre, factor []float32 // applied to the input before it is rotated and rounded
 	rounded        kernel.Weights
+}
+
+func (l *linear) weight(output, input int) float32 {
+	return l.panels[(output/panel*l.inputs+input)*panel+output%panel]
 }
 
 // multiply sets some columns of out to in * panels + bias.

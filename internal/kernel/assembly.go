@@ -18,7 +18,8 @@ type floatRoutines struct {
 	normalize    func(x, addend, gain, bias *float32, n int, count, epsilon, unit float32)
 	gelu         func(x *float32, n int, table *constants)
 	softmax      func(x *float32, stride, rows int, table *constants)
-	rotate       func(dst, x, centre, factor *float32, n int, table *constants) float32
+	mixEighths   func(dst, x, centre, factor *float32, eighth int)
+	mixRuns      func(x *float32, n int, table *constants) float32
 	round        func(dst *int8, x *float32, n int, factor float32)
 }
 
@@ -35,7 +36,7 @@ type byteRoutines struct {
 type byteTile struct {
 	rows int
 	run  func(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow, depth int,
-		offsets *int32, rowScales, scales, biases *float32, ahead uintptr, aheadStep int)
+		offsets *int32, rowScales, scales, biases, aOutliers, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 }
 
 const (
@@ -84,6 +85,7 @@ func (s *assembly) Multiply(p Product) {
 func (s *assembly) Project(out []float32, stride int, in Rows, w *Weights, from, to int) {
 	rows, depth, width := len(in.Scales), w.Inputs, s.bytes.panels*Panel
 	first(in.Values, rows*depth)
+	first(in.Outliers, rows*Outliers)
 	first(out, (rows-1)*stride+to)
 	// With few rows the weights arrive from memory no faster than they are used,
 	// so the tiles of each strip of columns share the fetching of the next strip.
@@ -93,12 +95,13 @@ func (s *assembly) Project(out []float32, stride int, in Rows, w *Weights, from,
 	for column := from; column < to; column += width {
 		weights := first(w.Values[column*depth:], width*depth)
 		offsets, scales, biases := first(w.Offsets[column:], width), first(w.Scales[column:], width), first(w.Biases[column:], width)
+		outliers := first(w.Outliers[column:], (Outliers-1)*len(w.Scales)+width)
 		ahead := uintptr(unsafe.Pointer(weights)) + uintptr(width*depth)
 		row := 0
 		for _, tile := range s.bytes.tiles {
 			for ; row+tile.rows <= rows; row += tile.rows {
 				tile.run(&in.Values[row*depth], depth, weights, Panel*depth, &out[row*stride+column], stride*floatSize, depth,
-					offsets, &in.Scales[row], scales, biases, ahead, aheadStep)
+					offsets, &in.Scales[row], scales, biases, &in.Outliers[row*Outliers], outliers, len(w.Scales)*floatSize, ahead, aheadStep)
 				ahead += uintptr(steps * aheadStep)
 			}
 		}
@@ -123,7 +126,8 @@ func (s *assembly) Softmax(x []float32, stride, rows int) {
 
 func (s *assembly) Rotate(dst, x, centre, factor []float32) float32 {
 	n := blocks(x)
-	return s.floats.rotate(first(dst, n), first(x, n), first(centre, n), first(factor, n), n, &table)
+	s.floats.mixEighths(first(dst, n), first(x, n), first(centre, n), first(factor, n), n/8*floatSize)
+	return s.floats.mixRuns(&dst[0], n, &table)
 }
 
 func (s *assembly) Round(dst []int8, x []float32, factor float32) {

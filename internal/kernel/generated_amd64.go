@@ -63,7 +63,10 @@ func avx512GELU(x *float32, n int, table *constants)
 func avx512Softmax(x *float32, stride int, rows int, table *constants)
 
 //go:noescape
-func avx512Rotate(dst *float32, x *float32, centre *float32, factor *float32, n int, table *constants) float32
+func avx512MixEighths(dst *float32, x *float32, centre *float32, factor *float32, eighth int)
+
+//go:noescape
+func avx512MixRuns(x *float32, n int, table *constants) float32
 
 //go:noescape
 func avx512Round(dst *int8, x *float32, n int, factor float32)
@@ -100,22 +103,23 @@ func avx512Floats() floatRoutines {
 		normalize:    avx512Normalize,
 		gelu:         avx512GELU,
 		softmax:      avx512Softmax,
-		rotate:       avx512Rotate,
+		mixEighths:   avx512MixEighths,
+		mixRuns:      avx512MixRuns,
 		round:        avx512Round,
 	}
 }
 
 //go:noescape
-func avx512vnniBytes6x64(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avx512vnniBytes6x64(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avx512vnniBytes4x64(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avx512vnniBytes4x64(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avx512vnniBytes2x64(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avx512vnniBytes2x64(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avx512vnniBytes1x64(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avx512vnniBytes1x64(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 func avx512vnniBytes() byteRoutines {
 	return byteRoutines{panels: 4, tiles: []byteTile{
@@ -151,7 +155,10 @@ func avx2GELU(x *float32, n int, table *constants)
 func avx2Softmax(x *float32, stride int, rows int, table *constants)
 
 //go:noescape
-func avx2Rotate(dst *float32, x *float32, centre *float32, factor *float32, n int, table *constants) float32
+func avx2MixEighths(dst *float32, x *float32, centre *float32, factor *float32, eighth int)
+
+//go:noescape
+func avx2MixRuns(x *float32, n int, table *constants) float32
 
 //go:noescape
 func avx2Round(dst *int8, x *float32, n int, factor float32)
@@ -170,22 +177,23 @@ func avx2Floats() floatRoutines {
 		normalize:    avx2Normalize,
 		gelu:         avx2GELU,
 		softmax:      avx2Softmax,
-		rotate:       avx2Rotate,
+		mixEighths:   avx2MixEighths,
+		mixRuns:      avx2MixRuns,
 		round:        avx2Round,
 	}
 }
 
 //go:noescape
-func avx2Bytes5x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avx2Bytes5x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avx2Bytes3x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avx2Bytes3x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avx2Bytes2x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avx2Bytes2x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avx2Bytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avx2Bytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 func avx2Bytes() byteRoutines {
 	return byteRoutines{panels: 1, tiles: []byteTile{
@@ -197,16 +205,16 @@ func avx2Bytes() byteRoutines {
 }
 
 //go:noescape
-func avxvnniBytes6x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avxvnniBytes6x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avxvnniBytes4x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avxvnniBytes4x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avxvnniBytes2x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avxvnniBytes2x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func avxvnniBytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func avxvnniBytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 func avxvnniBytes() byteRoutines {
 	return byteRoutines{panels: 1, tiles: []byteTile{

@@ -27,7 +27,10 @@ func neonGELU(x *float32, n int, table *constants)
 func neonSoftmax(x *float32, stride int, rows int, table *constants)
 
 //go:noescape
-func neonRotate(dst *float32, x *float32, centre *float32, factor *float32, n int, table *constants) float32
+func neonMixEighths(dst *float32, x *float32, centre *float32, factor *float32, eighth int)
+
+//go:noescape
+func neonMixRuns(x *float32, n int, table *constants) float32
 
 //go:noescape
 func neonRound(dst *int8, x *float32, n int, factor float32)
@@ -46,22 +49,23 @@ func neonFloats() floatRoutines {
 		normalize:    neonNormalize,
 		gelu:         neonGELU,
 		softmax:      neonSoftmax,
-		rotate:       neonRotate,
+		mixEighths:   neonMixEighths,
+		mixRuns:      neonMixRuns,
 		round:        neonRound,
 	}
 }
 
 //go:noescape
-func neonBytes5x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func neonBytes5x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func neonBytes3x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func neonBytes3x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func neonBytes2x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func neonBytes2x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func neonBytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func neonBytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 func neonBytes() byteRoutines {
 	return byteRoutines{panels: 1, tiles: []byteTile{
@@ -73,16 +77,16 @@ func neonBytes() byteRoutines {
 }
 
 //go:noescape
-func neondotBytes6x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func neondotBytes6x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func neondotBytes4x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func neondotBytes4x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func neondotBytes2x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func neondotBytes2x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
-func neondotBytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int)
+func neondotBytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 func neondotBytes() byteRoutines {
 	return byteRoutines{panels: 1, tiles: []byteTile{

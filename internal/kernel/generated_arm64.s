@@ -1088,100 +1088,158 @@ share:
 	BGT share
 	RET
 
-TEXT ·neonRotate(SB), NOSPLIT, $0-52
+TEXT ·neonMixEighths(SB), NOSPLIT, $0-40
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
 	MOVD centre+16(FP), R2
 	MOVD factor+24(FP), R3
-	MOVD n+32(FP), R4
-	MOVD table+40(FP), R5
+	MOVD eighth+32(FP), R4
+	MOVD eighth+32(FP), R5
+	PCALIGN $32
+column:
+	MOVD R0, R6
+	ADD $16, R0
+	MOVD R1, R7
+	ADD $16, R1
+	MOVD R2, R8
+	ADD $16, R2
+	MOVD R3, R9
+	ADD $16, R3
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d400 // fsub.4s v0, v0, v8
+	FMOVQ 0(R9), F8
+	WORD $0x6e28dc00 // fmul.4s v0, v0, v8
+	ADD R4, R7
+	ADD R4, R8
+	ADD R4, R9
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d421 // fsub.4s v1, v1, v8
+	FMOVQ 0(R9), F8
+	WORD $0x6e28dc21 // fmul.4s v1, v1, v8
+	ADD R4, R7
+	ADD R4, R8
+	ADD R4, R9
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d442 // fsub.4s v2, v2, v8
+	FMOVQ 0(R9), F8
+	WORD $0x6e28dc42 // fmul.4s v2, v2, v8
+	ADD R4, R7
+	ADD R4, R8
+	ADD R4, R9
+	FMOVQ 0(R7), F3
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d463 // fsub.4s v3, v3, v8
+	FMOVQ 0(R9), F8
+	WORD $0x6e28dc63 // fmul.4s v3, v3, v8
+	ADD R4, R7
+	ADD R4, R8
+	ADD R4, R9
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d484 // fsub.4s v4, v4, v8
+	FMOVQ 0(R9), F8
+	WORD $0x6e28dc84 // fmul.4s v4, v4, v8
+	ADD R4, R7
+	ADD R4, R8
+	ADD R4, R9
+	FMOVQ 0(R7), F5
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d4a5 // fsub.4s v5, v5, v8
+	FMOVQ 0(R9), F8
+	WORD $0x6e28dca5 // fmul.4s v5, v5, v8
+	ADD R4, R7
+	ADD R4, R8
+	ADD R4, R9
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d4c6 // fsub.4s v6, v6, v8
+	FMOVQ 0(R9), F8
+	WORD $0x6e28dcc6 // fmul.4s v6, v6, v8
+	ADD R4, R7
+	ADD R4, R8
+	ADD R4, R9
+	FMOVQ 0(R7), F7
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d4e7 // fsub.4s v7, v7, v8
+	FMOVQ 0(R9), F8
+	WORD $0x6e28dce7 // fmul.4s v7, v7, v8
+	ADD R4, R7
+	ADD R4, R8
+	ADD R4, R9
+	WORD $0x4e21d408 // fadd.4s v8, v0, v1
+	WORD $0x4ea1d401 // fsub.4s v1, v0, v1
+	WORD $0x4e23d440 // fadd.4s v0, v2, v3
+	WORD $0x4ea3d443 // fsub.4s v3, v2, v3
+	WORD $0x4e25d482 // fadd.4s v2, v4, v5
+	WORD $0x4ea5d485 // fsub.4s v5, v4, v5
+	WORD $0x4e27d4c4 // fadd.4s v4, v6, v7
+	WORD $0x4ea7d4c7 // fsub.4s v7, v6, v7
+	WORD $0x4e20d506 // fadd.4s v6, v8, v0
+	WORD $0x4ea0d500 // fsub.4s v0, v8, v0
+	WORD $0x4e23d428 // fadd.4s v8, v1, v3
+	WORD $0x4ea3d423 // fsub.4s v3, v1, v3
+	WORD $0x4e24d441 // fadd.4s v1, v2, v4
+	WORD $0x4ea4d444 // fsub.4s v4, v2, v4
+	WORD $0x4e27d4a2 // fadd.4s v2, v5, v7
+	WORD $0x4ea7d4a7 // fsub.4s v7, v5, v7
+	WORD $0x4e21d4c5 // fadd.4s v5, v6, v1
+	WORD $0x4ea1d4c1 // fsub.4s v1, v6, v1
+	WORD $0x4e22d506 // fadd.4s v6, v8, v2
+	WORD $0x4ea2d502 // fsub.4s v2, v8, v2
+	WORD $0x4e24d408 // fadd.4s v8, v0, v4
+	WORD $0x4ea4d404 // fsub.4s v4, v0, v4
+	WORD $0x4e27d460 // fadd.4s v0, v3, v7
+	WORD $0x4ea7d467 // fsub.4s v7, v3, v7
+	FMOVQ F5, 0(R6)
+	ADD R4, R6
+	FMOVQ F6, 0(R6)
+	ADD R4, R6
+	FMOVQ F8, 0(R6)
+	ADD R4, R6
+	FMOVQ F0, 0(R6)
+	ADD R4, R6
+	FMOVQ F1, 0(R6)
+	ADD R4, R6
+	FMOVQ F2, 0(R6)
+	ADD R4, R6
+	FMOVQ F4, 0(R6)
+	ADD R4, R6
+	FMOVQ F7, 0(R6)
+	ADD R4, R6
+	SUBS $16, R5
+	BGT column
+	RET
+
+TEXT ·neonMixRuns(SB), NOSPLIT, $0-28
+	MOVD x+0(FP), R0
+	MOVD n+8(FP), R1
+	MOVD table+16(FP), R2
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	PCALIGN $32
-block:
-	FMOVQ 0(R1), F4
-	FMOVQ 16(R1), F5
-	FMOVQ 32(R1), F6
-	FMOVQ 48(R1), F7
-	FMOVQ 64(R1), F8
-	FMOVQ 80(R1), F9
-	FMOVQ 96(R1), F10
-	FMOVQ 112(R1), F11
-	FMOVQ 128(R1), F12
-	FMOVQ 144(R1), F13
-	FMOVQ 160(R1), F14
-	FMOVQ 176(R1), F15
-	FMOVQ 192(R1), F16
-	FMOVQ 208(R1), F17
-	FMOVQ 224(R1), F18
-	FMOVQ 240(R1), F19
-	FMOVQ 0(R2), F21
-	WORD $0x4eb5d484 // fsub.4s v4, v4, v21
-	FMOVQ 0(R3), F21
-	WORD $0x6e35dc84 // fmul.4s v4, v4, v21
-	FMOVQ 16(R2), F21
-	WORD $0x4eb5d4a5 // fsub.4s v5, v5, v21
-	FMOVQ 16(R3), F21
-	WORD $0x6e35dca5 // fmul.4s v5, v5, v21
-	FMOVQ 32(R2), F21
-	WORD $0x4eb5d4c6 // fsub.4s v6, v6, v21
-	FMOVQ 32(R3), F21
-	WORD $0x6e35dcc6 // fmul.4s v6, v6, v21
-	FMOVQ 48(R2), F21
-	WORD $0x4eb5d4e7 // fsub.4s v7, v7, v21
-	FMOVQ 48(R3), F21
-	WORD $0x6e35dce7 // fmul.4s v7, v7, v21
-	FMOVQ 64(R2), F21
-	WORD $0x4eb5d508 // fsub.4s v8, v8, v21
-	FMOVQ 64(R3), F21
-	WORD $0x6e35dd08 // fmul.4s v8, v8, v21
-	FMOVQ 80(R2), F21
-	WORD $0x4eb5d529 // fsub.4s v9, v9, v21
-	FMOVQ 80(R3), F21
-	WORD $0x6e35dd29 // fmul.4s v9, v9, v21
-	FMOVQ 96(R2), F21
-	WORD $0x4eb5d54a // fsub.4s v10, v10, v21
-	FMOVQ 96(R3), F21
-	WORD $0x6e35dd4a // fmul.4s v10, v10, v21
-	FMOVQ 112(R2), F21
-	WORD $0x4eb5d56b // fsub.4s v11, v11, v21
-	FMOVQ 112(R3), F21
-	WORD $0x6e35dd6b // fmul.4s v11, v11, v21
-	FMOVQ 128(R2), F21
-	WORD $0x4eb5d58c // fsub.4s v12, v12, v21
-	FMOVQ 128(R3), F21
-	WORD $0x6e35dd8c // fmul.4s v12, v12, v21
-	FMOVQ 144(R2), F21
-	WORD $0x4eb5d5ad // fsub.4s v13, v13, v21
-	FMOVQ 144(R3), F21
-	WORD $0x6e35ddad // fmul.4s v13, v13, v21
-	FMOVQ 160(R2), F21
-	WORD $0x4eb5d5ce // fsub.4s v14, v14, v21
-	FMOVQ 160(R3), F21
-	WORD $0x6e35ddce // fmul.4s v14, v14, v21
-	FMOVQ 176(R2), F21
-	WORD $0x4eb5d5ef // fsub.4s v15, v15, v21
-	FMOVQ 176(R3), F21
-	WORD $0x6e35ddef // fmul.4s v15, v15, v21
-	FMOVQ 192(R2), F21
-	WORD $0x4eb5d610 // fsub.4s v16, v16, v21
-	FMOVQ 192(R3), F21
-	WORD $0x6e35de10 // fmul.4s v16, v16, v21
-	FMOVQ 208(R2), F21
-	WORD $0x4eb5d631 // fsub.4s v17, v17, v21
-	FMOVQ 208(R3), F21
-	WORD $0x6e35de31 // fmul.4s v17, v17, v21
-	FMOVQ 224(R2), F21
-	WORD $0x4eb5d652 // fsub.4s v18, v18, v21
-	FMOVQ 224(R3), F21
-	WORD $0x6e35de52 // fmul.4s v18, v18, v21
-	FMOVQ 240(R2), F21
-	WORD $0x4eb5d673 // fsub.4s v19, v19, v21
-	FMOVQ 240(R3), F21
-	WORD $0x6e35de73 // fmul.4s v19, v19, v21
-	FMOVQ 64(R5), F20
+run:
+	FMOVQ 0(R0), F4
+	FMOVQ 16(R0), F5
+	FMOVQ 32(R0), F6
+	FMOVQ 48(R0), F7
+	FMOVQ 64(R0), F8
+	FMOVQ 80(R0), F9
+	FMOVQ 96(R0), F10
+	FMOVQ 112(R0), F11
+	FMOVQ 128(R0), F12
+	FMOVQ 144(R0), F13
+	FMOVQ 160(R0), F14
+	FMOVQ 176(R0), F15
+	FMOVQ 192(R0), F16
+	FMOVQ 208(R0), F17
+	FMOVQ 224(R0), F18
+	FMOVQ 240(R0), F19
+	FMOVQ 64(R2), F20
 	VREV64 V4.S4, V21.S4
 	WORD $0x4e34cc95 // fmla.4s v21, v4, v20
 	VREV64 V5.S4, V4.S4
@@ -1214,7 +1272,7 @@ block:
 	WORD $0x4e34ce51 // fmla.4s v17, v18, v20
 	VREV64 V19.S4, V18.S4
 	WORD $0x4e34ce72 // fmla.4s v18, v19, v20
-	FMOVQ 128(R5), F20
+	FMOVQ 128(R2), F20
 	VEXT $8, V21.B16, V21.B16, V19.B16
 	WORD $0x4e34ceb3 // fmla.4s v19, v21, v20
 	VEXT $8, V4.B16, V4.B16, V21.B16
@@ -1360,11 +1418,8 @@ block:
 	WORD $0x4e31f421 // fmax.4s v1, v1, v17
 	WORD $0x4eb1f463 // fmin.4s v3, v3, v17
 	ADD $256, R0
-	ADD $256, R1
-	ADD $256, R2
-	ADD $256, R3
-	SUBS $64, R4
-	BGT block
+	SUBS $64, R1
+	BGT run
 	VMOVI $0, V9.B16
 	WORD $0x4ea2d522 // fsub.4s v2, v9, v2
 	WORD $0x4ea3d523 // fsub.4s v3, v9, v3
@@ -1375,7 +1430,7 @@ block:
 	WORD $0x4e29f400 // fmax.4s v0, v0, v9
 	VREV64 V0.S4, V9.S4
 	WORD $0x4e29f400 // fmax.4s v0, v0, v9
-	FMOVS F0, ret+48(FP)
+	FMOVS F0, ret+24(FP)
 	RET
 
 TEXT ·neonRound(SB), NOSPLIT, $0-28
@@ -1408,7 +1463,7 @@ block:
 	BGT block
 	RET
 
-TEXT ·neonBytes5x16(SB), NOSPLIT, $0-104
+TEXT ·neonBytes5x16(SB), NOSPLIT, $0-128
 	MOVD offsets+56(FP), R12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -1444,8 +1499,8 @@ TEXT ·neonBytes5x16(SB), NOSPLIT, $0-104
 	MOVD bPanel+24(FP), R12
 	MOVD depth+48(FP), R11
 	MOVD ZR, R10
-	MOVD ahead+88(FP), R12
-	MOVD aheadStep+96(FP), R13
+	MOVD ahead+112(FP), R12
+	MOVD aheadStep+120(FP), R13
 	PCALIGN $32
 step:
 	FMOVQ 0(R6), F20
@@ -1551,130 +1606,214 @@ step:
 	MOVD rowScales+64(FP), R0
 	MOVD scales+72(FP), R1
 	MOVD biases+80(FP), R2
+	MOVD aOutliers+88(FP), R3
+	MOVD bOutliers+96(FP), R4
+	MOVD bOutlierRow+104(FP), R5
 	FMOVQ 0(R1), F20
 	FMOVQ 16(R1), F21
 	FMOVQ 32(R1), F22
 	FMOVQ 48(R1), F23
-	MOVD c+32(FP), R12
-	MOVD cRow+40(FP), R13
 	FMOVS 0(R0), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x4e21d800 // scvtf.4s v0, v0
 	WORD $0x6e38dc00 // fmul.4s v0, v0, v24
 	FMOVQ 0(R2), F25
-	WORD $0x4e34cc19 // fmla.4s v25, v0, v20
-	FMOVQ F25, 0(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e34cc1f // fmla.4s v31, v0, v20
+	VMOV V31.B16, V0.B16
 	WORD $0x4e21d821 // scvtf.4s v1, v1
 	WORD $0x6e38dc21 // fmul.4s v1, v1, v24
 	FMOVQ 16(R2), F25
-	WORD $0x4e35cc39 // fmla.4s v25, v1, v21
-	FMOVQ F25, 16(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e35cc3f // fmla.4s v31, v1, v21
+	VMOV V31.B16, V1.B16
 	WORD $0x4e21d842 // scvtf.4s v2, v2
 	WORD $0x6e38dc42 // fmul.4s v2, v2, v24
 	FMOVQ 32(R2), F25
-	WORD $0x4e36cc59 // fmla.4s v25, v2, v22
-	FMOVQ F25, 32(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e36cc5f // fmla.4s v31, v2, v22
+	VMOV V31.B16, V2.B16
 	WORD $0x4e21d863 // scvtf.4s v3, v3
 	WORD $0x6e38dc63 // fmul.4s v3, v3, v24
 	FMOVQ 48(R2), F25
-	WORD $0x4e37cc79 // fmla.4s v25, v3, v23
-	FMOVQ F25, 48(R12)
-	ADD R13, R12
+	VMOV V25.B16, V31.B16
+	WORD $0x4e37cc7f // fmla.4s v31, v3, v23
+	VMOV V31.B16, V3.B16
 	FMOVS 4(R0), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x4e21d884 // scvtf.4s v4, v4
 	WORD $0x6e38dc84 // fmul.4s v4, v4, v24
 	FMOVQ 0(R2), F25
-	WORD $0x4e34cc99 // fmla.4s v25, v4, v20
-	FMOVQ F25, 0(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e34cc9f // fmla.4s v31, v4, v20
+	VMOV V31.B16, V4.B16
 	WORD $0x4e21d8a5 // scvtf.4s v5, v5
 	WORD $0x6e38dca5 // fmul.4s v5, v5, v24
 	FMOVQ 16(R2), F25
-	WORD $0x4e35ccb9 // fmla.4s v25, v5, v21
-	FMOVQ F25, 16(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e35ccbf // fmla.4s v31, v5, v21
+	VMOV V31.B16, V5.B16
 	WORD $0x4e21d8c6 // scvtf.4s v6, v6
 	WORD $0x6e38dcc6 // fmul.4s v6, v6, v24
 	FMOVQ 32(R2), F25
-	WORD $0x4e36ccd9 // fmla.4s v25, v6, v22
-	FMOVQ F25, 32(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e36ccdf // fmla.4s v31, v6, v22
+	VMOV V31.B16, V6.B16
 	WORD $0x4e21d8e7 // scvtf.4s v7, v7
 	WORD $0x6e38dce7 // fmul.4s v7, v7, v24
 	FMOVQ 48(R2), F25
-	WORD $0x4e37ccf9 // fmla.4s v25, v7, v23
-	FMOVQ F25, 48(R12)
-	ADD R13, R12
+	VMOV V25.B16, V31.B16
+	WORD $0x4e37ccff // fmla.4s v31, v7, v23
+	VMOV V31.B16, V7.B16
 	FMOVS 8(R0), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x4e21d908 // scvtf.4s v8, v8
 	WORD $0x6e38dd08 // fmul.4s v8, v8, v24
 	FMOVQ 0(R2), F25
-	WORD $0x4e34cd19 // fmla.4s v25, v8, v20
-	FMOVQ F25, 0(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e34cd1f // fmla.4s v31, v8, v20
+	VMOV V31.B16, V8.B16
 	WORD $0x4e21d929 // scvtf.4s v9, v9
 	WORD $0x6e38dd29 // fmul.4s v9, v9, v24
 	FMOVQ 16(R2), F25
-	WORD $0x4e35cd39 // fmla.4s v25, v9, v21
-	FMOVQ F25, 16(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e35cd3f // fmla.4s v31, v9, v21
+	VMOV V31.B16, V9.B16
 	WORD $0x4e21d94a // scvtf.4s v10, v10
 	WORD $0x6e38dd4a // fmul.4s v10, v10, v24
 	FMOVQ 32(R2), F25
-	WORD $0x4e36cd59 // fmla.4s v25, v10, v22
-	FMOVQ F25, 32(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e36cd5f // fmla.4s v31, v10, v22
+	VMOV V31.B16, V10.B16
 	WORD $0x4e21d96b // scvtf.4s v11, v11
 	WORD $0x6e38dd6b // fmul.4s v11, v11, v24
 	FMOVQ 48(R2), F25
-	WORD $0x4e37cd79 // fmla.4s v25, v11, v23
-	FMOVQ F25, 48(R12)
-	ADD R13, R12
+	VMOV V25.B16, V31.B16
+	WORD $0x4e37cd7f // fmla.4s v31, v11, v23
+	VMOV V31.B16, V11.B16
 	FMOVS 12(R0), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x4e21d98c // scvtf.4s v12, v12
 	WORD $0x6e38dd8c // fmul.4s v12, v12, v24
 	FMOVQ 0(R2), F25
-	WORD $0x4e34cd99 // fmla.4s v25, v12, v20
-	FMOVQ F25, 0(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e34cd9f // fmla.4s v31, v12, v20
+	VMOV V31.B16, V12.B16
 	WORD $0x4e21d9ad // scvtf.4s v13, v13
 	WORD $0x6e38ddad // fmul.4s v13, v13, v24
 	FMOVQ 16(R2), F25
-	WORD $0x4e35cdb9 // fmla.4s v25, v13, v21
-	FMOVQ F25, 16(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e35cdbf // fmla.4s v31, v13, v21
+	VMOV V31.B16, V13.B16
 	WORD $0x4e21d9ce // scvtf.4s v14, v14
 	WORD $0x6e38ddce // fmul.4s v14, v14, v24
 	FMOVQ 32(R2), F25
-	WORD $0x4e36cdd9 // fmla.4s v25, v14, v22
-	FMOVQ F25, 32(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e36cddf // fmla.4s v31, v14, v22
+	VMOV V31.B16, V14.B16
 	WORD $0x4e21d9ef // scvtf.4s v15, v15
 	WORD $0x6e38ddef // fmul.4s v15, v15, v24
 	FMOVQ 48(R2), F25
-	WORD $0x4e37cdf9 // fmla.4s v25, v15, v23
-	FMOVQ F25, 48(R12)
-	ADD R13, R12
+	VMOV V25.B16, V31.B16
+	WORD $0x4e37cdff // fmla.4s v31, v15, v23
+	VMOV V31.B16, V15.B16
 	FMOVS 16(R0), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x4e21da10 // scvtf.4s v16, v16
 	WORD $0x6e38de10 // fmul.4s v16, v16, v24
 	FMOVQ 0(R2), F25
-	WORD $0x4e34ce19 // fmla.4s v25, v16, v20
-	FMOVQ F25, 0(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e34ce1f // fmla.4s v31, v16, v20
+	VMOV V31.B16, V16.B16
 	WORD $0x4e21da31 // scvtf.4s v17, v17
 	WORD $0x6e38de31 // fmul.4s v17, v17, v24
 	FMOVQ 16(R2), F25
-	WORD $0x4e35ce39 // fmla.4s v25, v17, v21
-	FMOVQ F25, 16(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e35ce3f // fmla.4s v31, v17, v21
+	VMOV V31.B16, V17.B16
 	WORD $0x4e21da52 // scvtf.4s v18, v18
 	WORD $0x6e38de52 // fmul.4s v18, v18, v24
 	FMOVQ 32(R2), F25
-	WORD $0x4e36ce59 // fmla.4s v25, v18, v22
-	FMOVQ F25, 32(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e36ce5f // fmla.4s v31, v18, v22
+	VMOV V31.B16, V18.B16
 	WORD $0x4e21da73 // scvtf.4s v19, v19
 	WORD $0x6e38de73 // fmul.4s v19, v19, v24
 	FMOVQ 48(R2), F25
-	WORD $0x4e37ce79 // fmla.4s v25, v19, v23
-	FMOVQ F25, 48(R12)
+	VMOV V25.B16, V31.B16
+	WORD $0x4e37ce7f // fmla.4s v31, v19, v23
+	VMOV V31.B16, V19.B16
+	MOVD ZR, R6
+	ADD $4, R6
+outlier:
+	FMOVQ 0(R4), F20
+	FMOVQ 16(R4), F21
+	FMOVQ 32(R4), F22
+	FMOVQ 48(R4), F23
+	FMOVS 0(R3), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e34cf00 // fmla.4s v0, v24, v20
+	WORD $0x4e35cf01 // fmla.4s v1, v24, v21
+	WORD $0x4e36cf02 // fmla.4s v2, v24, v22
+	WORD $0x4e37cf03 // fmla.4s v3, v24, v23
+	FMOVS 16(R3), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e34cf04 // fmla.4s v4, v24, v20
+	WORD $0x4e35cf05 // fmla.4s v5, v24, v21
+	WORD $0x4e36cf06 // fmla.4s v6, v24, v22
+	WORD $0x4e37cf07 // fmla.4s v7, v24, v23
+	FMOVS 32(R3), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e34cf08 // fmla.4s v8, v24, v20
+	WORD $0x4e35cf09 // fmla.4s v9, v24, v21
+	WORD $0x4e36cf0a // fmla.4s v10, v24, v22
+	WORD $0x4e37cf0b // fmla.4s v11, v24, v23
+	FMOVS 48(R3), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e34cf0c // fmla.4s v12, v24, v20
+	WORD $0x4e35cf0d // fmla.4s v13, v24, v21
+	WORD $0x4e36cf0e // fmla.4s v14, v24, v22
+	WORD $0x4e37cf0f // fmla.4s v15, v24, v23
+	FMOVS 64(R3), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e34cf10 // fmla.4s v16, v24, v20
+	WORD $0x4e35cf11 // fmla.4s v17, v24, v21
+	WORD $0x4e36cf12 // fmla.4s v18, v24, v22
+	WORD $0x4e37cf13 // fmla.4s v19, v24, v23
+	ADD $4, R3
+	ADD R5, R4
+	SUBS $1, R6
+	BGT outlier
+	MOVD c+32(FP), R12
+	MOVD cRow+40(FP), R13
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	ADD R13, R12
+	FMOVQ F4, 0(R12)
+	FMOVQ F5, 16(R12)
+	FMOVQ F6, 32(R12)
+	FMOVQ F7, 48(R12)
+	ADD R13, R12
+	FMOVQ F8, 0(R12)
+	FMOVQ F9, 16(R12)
+	FMOVQ F10, 32(R12)
+	FMOVQ F11, 48(R12)
+	ADD R13, R12
+	FMOVQ F12, 0(R12)
+	FMOVQ F13, 16(R12)
+	FMOVQ F14, 32(R12)
+	FMOVQ F15, 48(R12)
+	ADD R13, R12
+	FMOVQ F16, 0(R12)
+	FMOVQ F17, 16(R12)
+	FMOVQ F18, 32(R12)
+	FMOVQ F19, 48(R12)
 	ADD R13, R12
 	RET
 
-TEXT ·neonBytes3x16(SB), NOSPLIT, $0-104
+TEXT ·neonBytes3x16(SB), NOSPLIT, $0-128
 	MOVD offsets+56(FP), R12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -1698,8 +1837,8 @@ TEXT ·neonBytes3x16(SB), NOSPLIT, $0-104
 	MOVD bPanel+24(FP), R12
 	MOVD depth+48(FP), R11
 	MOVD ZR, R10
-	MOVD ahead+88(FP), R12
-	MOVD aheadStep+96(FP), R13
+	MOVD ahead+112(FP), R12
+	MOVD aheadStep+120(FP), R13
 	PCALIGN $32
 step:
 	FMOVQ 0(R6), F12
@@ -1769,84 +1908,140 @@ step:
 	MOVD rowScales+64(FP), R0
 	MOVD scales+72(FP), R1
 	MOVD biases+80(FP), R2
+	MOVD aOutliers+88(FP), R3
+	MOVD bOutliers+96(FP), R4
+	MOVD bOutlierRow+104(FP), R5
 	FMOVQ 0(R1), F12
 	FMOVQ 16(R1), F13
 	FMOVQ 32(R1), F14
 	FMOVQ 48(R1), F15
-	MOVD c+32(FP), R12
-	MOVD cRow+40(FP), R13
 	FMOVS 0(R0), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4e21d800 // scvtf.4s v0, v0
 	WORD $0x6e30dc00 // fmul.4s v0, v0, v16
 	FMOVQ 0(R2), F17
-	WORD $0x4e2ccc11 // fmla.4s v17, v0, v12
-	FMOVQ F17, 0(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2ccc1f // fmla.4s v31, v0, v12
+	VMOV V31.B16, V0.B16
 	WORD $0x4e21d821 // scvtf.4s v1, v1
 	WORD $0x6e30dc21 // fmul.4s v1, v1, v16
 	FMOVQ 16(R2), F17
-	WORD $0x4e2dcc31 // fmla.4s v17, v1, v13
-	FMOVQ F17, 16(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2dcc3f // fmla.4s v31, v1, v13
+	VMOV V31.B16, V1.B16
 	WORD $0x4e21d842 // scvtf.4s v2, v2
 	WORD $0x6e30dc42 // fmul.4s v2, v2, v16
 	FMOVQ 32(R2), F17
-	WORD $0x4e2ecc51 // fmla.4s v17, v2, v14
-	FMOVQ F17, 32(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2ecc5f // fmla.4s v31, v2, v14
+	VMOV V31.B16, V2.B16
 	WORD $0x4e21d863 // scvtf.4s v3, v3
 	WORD $0x6e30dc63 // fmul.4s v3, v3, v16
 	FMOVQ 48(R2), F17
-	WORD $0x4e2fcc71 // fmla.4s v17, v3, v15
-	FMOVQ F17, 48(R12)
-	ADD R13, R12
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2fcc7f // fmla.4s v31, v3, v15
+	VMOV V31.B16, V3.B16
 	FMOVS 4(R0), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4e21d884 // scvtf.4s v4, v4
 	WORD $0x6e30dc84 // fmul.4s v4, v4, v16
 	FMOVQ 0(R2), F17
-	WORD $0x4e2ccc91 // fmla.4s v17, v4, v12
-	FMOVQ F17, 0(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2ccc9f // fmla.4s v31, v4, v12
+	VMOV V31.B16, V4.B16
 	WORD $0x4e21d8a5 // scvtf.4s v5, v5
 	WORD $0x6e30dca5 // fmul.4s v5, v5, v16
 	FMOVQ 16(R2), F17
-	WORD $0x4e2dccb1 // fmla.4s v17, v5, v13
-	FMOVQ F17, 16(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2dccbf // fmla.4s v31, v5, v13
+	VMOV V31.B16, V5.B16
 	WORD $0x4e21d8c6 // scvtf.4s v6, v6
 	WORD $0x6e30dcc6 // fmul.4s v6, v6, v16
 	FMOVQ 32(R2), F17
-	WORD $0x4e2eccd1 // fmla.4s v17, v6, v14
-	FMOVQ F17, 32(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2eccdf // fmla.4s v31, v6, v14
+	VMOV V31.B16, V6.B16
 	WORD $0x4e21d8e7 // scvtf.4s v7, v7
 	WORD $0x6e30dce7 // fmul.4s v7, v7, v16
 	FMOVQ 48(R2), F17
-	WORD $0x4e2fccf1 // fmla.4s v17, v7, v15
-	FMOVQ F17, 48(R12)
-	ADD R13, R12
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2fccff // fmla.4s v31, v7, v15
+	VMOV V31.B16, V7.B16
 	FMOVS 8(R0), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4e21d908 // scvtf.4s v8, v8
 	WORD $0x6e30dd08 // fmul.4s v8, v8, v16
 	FMOVQ 0(R2), F17
-	WORD $0x4e2ccd11 // fmla.4s v17, v8, v12
-	FMOVQ F17, 0(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2ccd1f // fmla.4s v31, v8, v12
+	VMOV V31.B16, V8.B16
 	WORD $0x4e21d929 // scvtf.4s v9, v9
 	WORD $0x6e30dd29 // fmul.4s v9, v9, v16
 	FMOVQ 16(R2), F17
-	WORD $0x4e2dcd31 // fmla.4s v17, v9, v13
-	FMOVQ F17, 16(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2dcd3f // fmla.4s v31, v9, v13
+	VMOV V31.B16, V9.B16
 	WORD $0x4e21d94a // scvtf.4s v10, v10
 	WORD $0x6e30dd4a // fmul.4s v10, v10, v16
 	FMOVQ 32(R2), F17
-	WORD $0x4e2ecd51 // fmla.4s v17, v10, v14
-	FMOVQ F17, 32(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2ecd5f // fmla.4s v31, v10, v14
+	VMOV V31.B16, V10.B16
 	WORD $0x4e21d96b // scvtf.4s v11, v11
 	WORD $0x6e30dd6b // fmul.4s v11, v11, v16
 	FMOVQ 48(R2), F17
-	WORD $0x4e2fcd71 // fmla.4s v17, v11, v15
-	FMOVQ F17, 48(R12)
+	VMOV V17.B16, V31.B16
+	WORD $0x4e2fcd7f // fmla.4s v31, v11, v15
+	VMOV V31.B16, V11.B16
+	MOVD ZR, R6
+	ADD $4, R6
+outlier:
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	FMOVQ 32(R4), F14
+	FMOVQ 48(R4), F15
+	FMOVS 0(R3), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e2cce00 // fmla.4s v0, v16, v12
+	WORD $0x4e2dce01 // fmla.4s v1, v16, v13
+	WORD $0x4e2ece02 // fmla.4s v2, v16, v14
+	WORD $0x4e2fce03 // fmla.4s v3, v16, v15
+	FMOVS 16(R3), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e2cce04 // fmla.4s v4, v16, v12
+	WORD $0x4e2dce05 // fmla.4s v5, v16, v13
+	WORD $0x4e2ece06 // fmla.4s v6, v16, v14
+	WORD $0x4e2fce07 // fmla.4s v7, v16, v15
+	FMOVS 32(R3), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e2cce08 // fmla.4s v8, v16, v12
+	WORD $0x4e2dce09 // fmla.4s v9, v16, v13
+	WORD $0x4e2ece0a // fmla.4s v10, v16, v14
+	WORD $0x4e2fce0b // fmla.4s v11, v16, v15
+	ADD $4, R3
+	ADD R5, R4
+	SUBS $1, R6
+	BGT outlier
+	MOVD c+32(FP), R12
+	MOVD cRow+40(FP), R13
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	ADD R13, R12
+	FMOVQ F4, 0(R12)
+	FMOVQ F5, 16(R12)
+	FMOVQ F6, 32(R12)
+	FMOVQ F7, 48(R12)
+	ADD R13, R12
+	FMOVQ F8, 0(R12)
+	FMOVQ F9, 16(R12)
+	FMOVQ F10, 32(R12)
+	FMOVQ F11, 48(R12)
 	ADD R13, R12
 	RET
 
-TEXT ·neonBytes2x16(SB), NOSPLIT, $0-104
+TEXT ·neonBytes2x16(SB), NOSPLIT, $0-128
 	MOVD offsets+56(FP), R12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -1864,8 +2059,8 @@ TEXT ·neonBytes2x16(SB), NOSPLIT, $0-104
 	MOVD bPanel+24(FP), R12
 	MOVD depth+48(FP), R11
 	MOVD ZR, R10
-	MOVD ahead+88(FP), R12
-	MOVD aheadStep+96(FP), R13
+	MOVD ahead+112(FP), R12
+	MOVD aheadStep+120(FP), R13
 	PCALIGN $32
 step:
 	FMOVQ 0(R6), F8
@@ -1917,61 +2112,103 @@ step:
 	MOVD rowScales+64(FP), R0
 	MOVD scales+72(FP), R1
 	MOVD biases+80(FP), R2
+	MOVD aOutliers+88(FP), R3
+	MOVD bOutliers+96(FP), R4
+	MOVD bOutlierRow+104(FP), R5
 	FMOVQ 0(R1), F8
 	FMOVQ 16(R1), F9
 	FMOVQ 32(R1), F10
 	FMOVQ 48(R1), F11
-	MOVD c+32(FP), R12
-	MOVD cRow+40(FP), R13
 	FMOVS 0(R0), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4e21d800 // scvtf.4s v0, v0
 	WORD $0x6e2cdc00 // fmul.4s v0, v0, v12
 	FMOVQ 0(R2), F13
-	WORD $0x4e28cc0d // fmla.4s v13, v0, v8
-	FMOVQ F13, 0(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e28cc1f // fmla.4s v31, v0, v8
+	VMOV V31.B16, V0.B16
 	WORD $0x4e21d821 // scvtf.4s v1, v1
 	WORD $0x6e2cdc21 // fmul.4s v1, v1, v12
 	FMOVQ 16(R2), F13
-	WORD $0x4e29cc2d // fmla.4s v13, v1, v9
-	FMOVQ F13, 16(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e29cc3f // fmla.4s v31, v1, v9
+	VMOV V31.B16, V1.B16
 	WORD $0x4e21d842 // scvtf.4s v2, v2
 	WORD $0x6e2cdc42 // fmul.4s v2, v2, v12
 	FMOVQ 32(R2), F13
-	WORD $0x4e2acc4d // fmla.4s v13, v2, v10
-	FMOVQ F13, 32(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e2acc5f // fmla.4s v31, v2, v10
+	VMOV V31.B16, V2.B16
 	WORD $0x4e21d863 // scvtf.4s v3, v3
 	WORD $0x6e2cdc63 // fmul.4s v3, v3, v12
 	FMOVQ 48(R2), F13
-	WORD $0x4e2bcc6d // fmla.4s v13, v3, v11
-	FMOVQ F13, 48(R12)
-	ADD R13, R12
+	VMOV V13.B16, V31.B16
+	WORD $0x4e2bcc7f // fmla.4s v31, v3, v11
+	VMOV V31.B16, V3.B16
 	FMOVS 4(R0), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4e21d884 // scvtf.4s v4, v4
 	WORD $0x6e2cdc84 // fmul.4s v4, v4, v12
 	FMOVQ 0(R2), F13
-	WORD $0x4e28cc8d // fmla.4s v13, v4, v8
-	FMOVQ F13, 0(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e28cc9f // fmla.4s v31, v4, v8
+	VMOV V31.B16, V4.B16
 	WORD $0x4e21d8a5 // scvtf.4s v5, v5
 	WORD $0x6e2cdca5 // fmul.4s v5, v5, v12
 	FMOVQ 16(R2), F13
-	WORD $0x4e29ccad // fmla.4s v13, v5, v9
-	FMOVQ F13, 16(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e29ccbf // fmla.4s v31, v5, v9
+	VMOV V31.B16, V5.B16
 	WORD $0x4e21d8c6 // scvtf.4s v6, v6
 	WORD $0x6e2cdcc6 // fmul.4s v6, v6, v12
 	FMOVQ 32(R2), F13
-	WORD $0x4e2acccd // fmla.4s v13, v6, v10
-	FMOVQ F13, 32(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e2accdf // fmla.4s v31, v6, v10
+	VMOV V31.B16, V6.B16
 	WORD $0x4e21d8e7 // scvtf.4s v7, v7
 	WORD $0x6e2cdce7 // fmul.4s v7, v7, v12
 	FMOVQ 48(R2), F13
-	WORD $0x4e2bcced // fmla.4s v13, v7, v11
-	FMOVQ F13, 48(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e2bccff // fmla.4s v31, v7, v11
+	VMOV V31.B16, V7.B16
+	MOVD ZR, R6
+	ADD $4, R6
+outlier:
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R4), F10
+	FMOVQ 48(R4), F11
+	FMOVS 0(R3), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e28cd80 // fmla.4s v0, v12, v8
+	WORD $0x4e29cd81 // fmla.4s v1, v12, v9
+	WORD $0x4e2acd82 // fmla.4s v2, v12, v10
+	WORD $0x4e2bcd83 // fmla.4s v3, v12, v11
+	FMOVS 16(R3), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e28cd84 // fmla.4s v4, v12, v8
+	WORD $0x4e29cd85 // fmla.4s v5, v12, v9
+	WORD $0x4e2acd86 // fmla.4s v6, v12, v10
+	WORD $0x4e2bcd87 // fmla.4s v7, v12, v11
+	ADD $4, R3
+	ADD R5, R4
+	SUBS $1, R6
+	BGT outlier
+	MOVD c+32(FP), R12
+	MOVD cRow+40(FP), R13
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	ADD R13, R12
+	FMOVQ F4, 0(R12)
+	FMOVQ F5, 16(R12)
+	FMOVQ F6, 32(R12)
+	FMOVQ F7, 48(R12)
 	ADD R13, R12
 	RET
 
-TEXT ·neonBytes1x16(SB), NOSPLIT, $0-104
+TEXT ·neonBytes1x16(SB), NOSPLIT, $0-128
 	MOVD offsets+56(FP), R12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -1983,8 +2220,8 @@ TEXT ·neonBytes1x16(SB), NOSPLIT, $0-104
 	MOVD bPanel+24(FP), R12
 	MOVD depth+48(FP), R11
 	MOVD ZR, R10
-	MOVD ahead+88(FP), R12
-	MOVD aheadStep+96(FP), R13
+	MOVD ahead+112(FP), R12
+	MOVD aheadStep+120(FP), R13
 	PCALIGN $32
 step:
 	FMOVQ 0(R6), F4
@@ -2018,38 +2255,66 @@ step:
 	MOVD rowScales+64(FP), R0
 	MOVD scales+72(FP), R1
 	MOVD biases+80(FP), R2
+	MOVD aOutliers+88(FP), R3
+	MOVD bOutliers+96(FP), R4
+	MOVD bOutlierRow+104(FP), R5
 	FMOVQ 0(R1), F4
 	FMOVQ 16(R1), F5
 	FMOVQ 32(R1), F6
 	FMOVQ 48(R1), F7
-	MOVD c+32(FP), R12
-	MOVD cRow+40(FP), R13
 	FMOVS 0(R0), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x4e21d800 // scvtf.4s v0, v0
 	WORD $0x6e28dc00 // fmul.4s v0, v0, v8
 	FMOVQ 0(R2), F9
-	WORD $0x4e24cc09 // fmla.4s v9, v0, v4
-	FMOVQ F9, 0(R12)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e24cc1f // fmla.4s v31, v0, v4
+	VMOV V31.B16, V0.B16
 	WORD $0x4e21d821 // scvtf.4s v1, v1
 	WORD $0x6e28dc21 // fmul.4s v1, v1, v8
 	FMOVQ 16(R2), F9
-	WORD $0x4e25cc29 // fmla.4s v9, v1, v5
-	FMOVQ F9, 16(R12)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e25cc3f // fmla.4s v31, v1, v5
+	VMOV V31.B16, V1.B16
 	WORD $0x4e21d842 // scvtf.4s v2, v2
 	WORD $0x6e28dc42 // fmul.4s v2, v2, v8
 	FMOVQ 32(R2), F9
-	WORD $0x4e26cc49 // fmla.4s v9, v2, v6
-	FMOVQ F9, 32(R12)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e26cc5f // fmla.4s v31, v2, v6
+	VMOV V31.B16, V2.B16
 	WORD $0x4e21d863 // scvtf.4s v3, v3
 	WORD $0x6e28dc63 // fmul.4s v3, v3, v8
 	FMOVQ 48(R2), F9
-	WORD $0x4e27cc69 // fmla.4s v9, v3, v7
-	FMOVQ F9, 48(R12)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e27cc7f // fmla.4s v31, v3, v7
+	VMOV V31.B16, V3.B16
+	MOVD ZR, R6
+	ADD $4, R6
+outlier:
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 32(R4), F6
+	FMOVQ 48(R4), F7
+	FMOVS 0(R3), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e24cd00 // fmla.4s v0, v8, v4
+	WORD $0x4e25cd01 // fmla.4s v1, v8, v5
+	WORD $0x4e26cd02 // fmla.4s v2, v8, v6
+	WORD $0x4e27cd03 // fmla.4s v3, v8, v7
+	ADD $4, R3
+	ADD R5, R4
+	SUBS $1, R6
+	BGT outlier
+	MOVD c+32(FP), R12
+	MOVD cRow+40(FP), R13
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
 	ADD R13, R12
 	RET
 
-TEXT ·neondotBytes6x16(SB), NOSPLIT, $0-104
+TEXT ·neondotBytes6x16(SB), NOSPLIT, $0-128
 	MOVD offsets+56(FP), R12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -2091,8 +2356,8 @@ TEXT ·neondotBytes6x16(SB), NOSPLIT, $0-104
 	MOVD bPanel+24(FP), R12
 	MOVD depth+48(FP), R11
 	MOVD ZR, R10
-	MOVD ahead+88(FP), R12
-	MOVD aheadStep+96(FP), R13
+	MOVD ahead+112(FP), R12
+	MOVD aheadStep+120(FP), R13
 	PCALIGN $32
 step:
 	FMOVQ 0(R6), F24
@@ -2138,153 +2403,251 @@ step:
 	MOVD rowScales+64(FP), R0
 	MOVD scales+72(FP), R1
 	MOVD biases+80(FP), R2
+	MOVD aOutliers+88(FP), R3
+	MOVD bOutliers+96(FP), R4
+	MOVD bOutlierRow+104(FP), R5
 	FMOVQ 0(R1), F24
 	FMOVQ 16(R1), F25
 	FMOVQ 32(R1), F26
 	FMOVQ 48(R1), F27
-	MOVD c+32(FP), R12
-	MOVD cRow+40(FP), R13
 	FMOVS 0(R0), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4e21d800 // scvtf.4s v0, v0
 	WORD $0x6e3cdc00 // fmul.4s v0, v0, v28
 	FMOVQ 0(R2), F29
-	WORD $0x4e38cc1d // fmla.4s v29, v0, v24
-	FMOVQ F29, 0(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e38cc1f // fmla.4s v31, v0, v24
+	VMOV V31.B16, V0.B16
 	WORD $0x4e21d821 // scvtf.4s v1, v1
 	WORD $0x6e3cdc21 // fmul.4s v1, v1, v28
 	FMOVQ 16(R2), F29
-	WORD $0x4e39cc3d // fmla.4s v29, v1, v25
-	FMOVQ F29, 16(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e39cc3f // fmla.4s v31, v1, v25
+	VMOV V31.B16, V1.B16
 	WORD $0x4e21d842 // scvtf.4s v2, v2
 	WORD $0x6e3cdc42 // fmul.4s v2, v2, v28
 	FMOVQ 32(R2), F29
-	WORD $0x4e3acc5d // fmla.4s v29, v2, v26
-	FMOVQ F29, 32(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3acc5f // fmla.4s v31, v2, v26
+	VMOV V31.B16, V2.B16
 	WORD $0x4e21d863 // scvtf.4s v3, v3
 	WORD $0x6e3cdc63 // fmul.4s v3, v3, v28
 	FMOVQ 48(R2), F29
-	WORD $0x4e3bcc7d // fmla.4s v29, v3, v27
-	FMOVQ F29, 48(R12)
-	ADD R13, R12
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3bcc7f // fmla.4s v31, v3, v27
+	VMOV V31.B16, V3.B16
 	FMOVS 4(R0), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4e21d884 // scvtf.4s v4, v4
 	WORD $0x6e3cdc84 // fmul.4s v4, v4, v28
 	FMOVQ 0(R2), F29
-	WORD $0x4e38cc9d // fmla.4s v29, v4, v24
-	FMOVQ F29, 0(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e38cc9f // fmla.4s v31, v4, v24
+	VMOV V31.B16, V4.B16
 	WORD $0x4e21d8a5 // scvtf.4s v5, v5
 	WORD $0x6e3cdca5 // fmul.4s v5, v5, v28
 	FMOVQ 16(R2), F29
-	WORD $0x4e39ccbd // fmla.4s v29, v5, v25
-	FMOVQ F29, 16(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e39ccbf // fmla.4s v31, v5, v25
+	VMOV V31.B16, V5.B16
 	WORD $0x4e21d8c6 // scvtf.4s v6, v6
 	WORD $0x6e3cdcc6 // fmul.4s v6, v6, v28
 	FMOVQ 32(R2), F29
-	WORD $0x4e3accdd // fmla.4s v29, v6, v26
-	FMOVQ F29, 32(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3accdf // fmla.4s v31, v6, v26
+	VMOV V31.B16, V6.B16
 	WORD $0x4e21d8e7 // scvtf.4s v7, v7
 	WORD $0x6e3cdce7 // fmul.4s v7, v7, v28
 	FMOVQ 48(R2), F29
-	WORD $0x4e3bccfd // fmla.4s v29, v7, v27
-	FMOVQ F29, 48(R12)
-	ADD R13, R12
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3bccff // fmla.4s v31, v7, v27
+	VMOV V31.B16, V7.B16
 	FMOVS 8(R0), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4e21d908 // scvtf.4s v8, v8
 	WORD $0x6e3cdd08 // fmul.4s v8, v8, v28
 	FMOVQ 0(R2), F29
-	WORD $0x4e38cd1d // fmla.4s v29, v8, v24
-	FMOVQ F29, 0(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e38cd1f // fmla.4s v31, v8, v24
+	VMOV V31.B16, V8.B16
 	WORD $0x4e21d929 // scvtf.4s v9, v9
 	WORD $0x6e3cdd29 // fmul.4s v9, v9, v28
 	FMOVQ 16(R2), F29
-	WORD $0x4e39cd3d // fmla.4s v29, v9, v25
-	FMOVQ F29, 16(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e39cd3f // fmla.4s v31, v9, v25
+	VMOV V31.B16, V9.B16
 	WORD $0x4e21d94a // scvtf.4s v10, v10
 	WORD $0x6e3cdd4a // fmul.4s v10, v10, v28
 	FMOVQ 32(R2), F29
-	WORD $0x4e3acd5d // fmla.4s v29, v10, v26
-	FMOVQ F29, 32(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3acd5f // fmla.4s v31, v10, v26
+	VMOV V31.B16, V10.B16
 	WORD $0x4e21d96b // scvtf.4s v11, v11
 	WORD $0x6e3cdd6b // fmul.4s v11, v11, v28
 	FMOVQ 48(R2), F29
-	WORD $0x4e3bcd7d // fmla.4s v29, v11, v27
-	FMOVQ F29, 48(R12)
-	ADD R13, R12
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3bcd7f // fmla.4s v31, v11, v27
+	VMOV V31.B16, V11.B16
 	FMOVS 12(R0), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4e21d98c // scvtf.4s v12, v12
 	WORD $0x6e3cdd8c // fmul.4s v12, v12, v28
 	FMOVQ 0(R2), F29
-	WORD $0x4e38cd9d // fmla.4s v29, v12, v24
-	FMOVQ F29, 0(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e38cd9f // fmla.4s v31, v12, v24
+	VMOV V31.B16, V12.B16
 	WORD $0x4e21d9ad // scvtf.4s v13, v13
 	WORD $0x6e3cddad // fmul.4s v13, v13, v28
 	FMOVQ 16(R2), F29
-	WORD $0x4e39cdbd // fmla.4s v29, v13, v25
-	FMOVQ F29, 16(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e39cdbf // fmla.4s v31, v13, v25
+	VMOV V31.B16, V13.B16
 	WORD $0x4e21d9ce // scvtf.4s v14, v14
 	WORD $0x6e3cddce // fmul.4s v14, v14, v28
 	FMOVQ 32(R2), F29
-	WORD $0x4e3acddd // fmla.4s v29, v14, v26
-	FMOVQ F29, 32(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3acddf // fmla.4s v31, v14, v26
+	VMOV V31.B16, V14.B16
 	WORD $0x4e21d9ef // scvtf.4s v15, v15
 	WORD $0x6e3cddef // fmul.4s v15, v15, v28
 	FMOVQ 48(R2), F29
-	WORD $0x4e3bcdfd // fmla.4s v29, v15, v27
-	FMOVQ F29, 48(R12)
-	ADD R13, R12
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3bcdff // fmla.4s v31, v15, v27
+	VMOV V31.B16, V15.B16
 	FMOVS 16(R0), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4e21da10 // scvtf.4s v16, v16
 	WORD $0x6e3cde10 // fmul.4s v16, v16, v28
 	FMOVQ 0(R2), F29
-	WORD $0x4e38ce1d // fmla.4s v29, v16, v24
-	FMOVQ F29, 0(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e38ce1f // fmla.4s v31, v16, v24
+	VMOV V31.B16, V16.B16
 	WORD $0x4e21da31 // scvtf.4s v17, v17
 	WORD $0x6e3cde31 // fmul.4s v17, v17, v28
 	FMOVQ 16(R2), F29
-	WORD $0x4e39ce3d // fmla.4s v29, v17, v25
-	FMOVQ F29, 16(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e39ce3f // fmla.4s v31, v17, v25
+	VMOV V31.B16, V17.B16
 	WORD $0x4e21da52 // scvtf.4s v18, v18
 	WORD $0x6e3cde52 // fmul.4s v18, v18, v28
 	FMOVQ 32(R2), F29
-	WORD $0x4e3ace5d // fmla.4s v29, v18, v26
-	FMOVQ F29, 32(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3ace5f // fmla.4s v31, v18, v26
+	VMOV V31.B16, V18.B16
 	WORD $0x4e21da73 // scvtf.4s v19, v19
 	WORD $0x6e3cde73 // fmul.4s v19, v19, v28
 	FMOVQ 48(R2), F29
-	WORD $0x4e3bce7d // fmla.4s v29, v19, v27
-	FMOVQ F29, 48(R12)
-	ADD R13, R12
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3bce7f // fmla.4s v31, v19, v27
+	VMOV V31.B16, V19.B16
 	FMOVS 20(R0), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4e21da94 // scvtf.4s v20, v20
 	WORD $0x6e3cde94 // fmul.4s v20, v20, v28
 	FMOVQ 0(R2), F29
-	WORD $0x4e38ce9d // fmla.4s v29, v20, v24
-	FMOVQ F29, 0(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e38ce9f // fmla.4s v31, v20, v24
+	VMOV V31.B16, V20.B16
 	WORD $0x4e21dab5 // scvtf.4s v21, v21
 	WORD $0x6e3cdeb5 // fmul.4s v21, v21, v28
 	FMOVQ 16(R2), F29
-	WORD $0x4e39cebd // fmla.4s v29, v21, v25
-	FMOVQ F29, 16(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e39cebf // fmla.4s v31, v21, v25
+	VMOV V31.B16, V21.B16
 	WORD $0x4e21dad6 // scvtf.4s v22, v22
 	WORD $0x6e3cded6 // fmul.4s v22, v22, v28
 	FMOVQ 32(R2), F29
-	WORD $0x4e3acedd // fmla.4s v29, v22, v26
-	FMOVQ F29, 32(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3acedf // fmla.4s v31, v22, v26
+	VMOV V31.B16, V22.B16
 	WORD $0x4e21daf7 // scvtf.4s v23, v23
 	WORD $0x6e3cdef7 // fmul.4s v23, v23, v28
 	FMOVQ 48(R2), F29
-	WORD $0x4e3bcefd // fmla.4s v29, v23, v27
-	FMOVQ F29, 48(R12)
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3bceff // fmla.4s v31, v23, v27
+	VMOV V31.B16, V23.B16
+	MOVD ZR, R6
+	ADD $4, R6
+outlier:
+	FMOVQ 0(R4), F24
+	FMOVQ 16(R4), F25
+	FMOVQ 32(R4), F26
+	FMOVQ 48(R4), F27
+	FMOVS 0(R3), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e38cf80 // fmla.4s v0, v28, v24
+	WORD $0x4e39cf81 // fmla.4s v1, v28, v25
+	WORD $0x4e3acf82 // fmla.4s v2, v28, v26
+	WORD $0x4e3bcf83 // fmla.4s v3, v28, v27
+	FMOVS 16(R3), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e38cf84 // fmla.4s v4, v28, v24
+	WORD $0x4e39cf85 // fmla.4s v5, v28, v25
+	WORD $0x4e3acf86 // fmla.4s v6, v28, v26
+	WORD $0x4e3bcf87 // fmla.4s v7, v28, v27
+	FMOVS 32(R3), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e38cf88 // fmla.4s v8, v28, v24
+	WORD $0x4e39cf89 // fmla.4s v9, v28, v25
+	WORD $0x4e3acf8a // fmla.4s v10, v28, v26
+	WORD $0x4e3bcf8b // fmla.4s v11, v28, v27
+	FMOVS 48(R3), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e38cf8c // fmla.4s v12, v28, v24
+	WORD $0x4e39cf8d // fmla.4s v13, v28, v25
+	WORD $0x4e3acf8e // fmla.4s v14, v28, v26
+	WORD $0x4e3bcf8f // fmla.4s v15, v28, v27
+	FMOVS 64(R3), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e38cf90 // fmla.4s v16, v28, v24
+	WORD $0x4e39cf91 // fmla.4s v17, v28, v25
+	WORD $0x4e3acf92 // fmla.4s v18, v28, v26
+	WORD $0x4e3bcf93 // fmla.4s v19, v28, v27
+	FMOVS 80(R3), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e38cf94 // fmla.4s v20, v28, v24
+	WORD $0x4e39cf95 // fmla.4s v21, v28, v25
+	WORD $0x4e3acf96 // fmla.4s v22, v28, v26
+	WORD $0x4e3bcf97 // fmla.4s v23, v28, v27
+	ADD $4, R3
+	ADD R5, R4
+	SUBS $1, R6
+	BGT outlier
+	MOVD c+32(FP), R12
+	MOVD cRow+40(FP), R13
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	ADD R13, R12
+	FMOVQ F4, 0(R12)
+	FMOVQ F5, 16(R12)
+	FMOVQ F6, 32(R12)
+	FMOVQ F7, 48(R12)
+	ADD R13, R12
+	FMOVQ F8, 0(R12)
+	FMOVQ F9, 16(R12)
+	FMOVQ F10, 32(R12)
+	FMOVQ F11, 48(R12)
+	ADD R13, R12
+	FMOVQ F12, 0(R12)
+	FMOVQ F13, 16(R12)
+	FMOVQ F14, 32(R12)
+	FMOVQ F15, 48(R12)
+	ADD R13, R12
+	FMOVQ F16, 0(R12)
+	FMOVQ F17, 16(R12)
+	FMOVQ F18, 32(R12)
+	FMOVQ F19, 48(R12)
+	ADD R13, R12
+	FMOVQ F20, 0(R12)
+	FMOVQ F21, 16(R12)
+	FMOVQ F22, 32(R12)
+	FMOVQ F23, 48(R12)
 	ADD R13, R12
 	RET
 
-TEXT ·neondotBytes4x16(SB), NOSPLIT, $0-104
+TEXT ·neondotBytes4x16(SB), NOSPLIT, $0-128
 	MOVD offsets+56(FP), R12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -2314,8 +2677,8 @@ TEXT ·neondotBytes4x16(SB), NOSPLIT, $0-104
 	MOVD bPanel+24(FP), R12
 	MOVD depth+48(FP), R11
 	MOVD ZR, R10
-	MOVD ahead+88(FP), R12
-	MOVD aheadStep+96(FP), R13
+	MOVD ahead+112(FP), R12
+	MOVD aheadStep+120(FP), R13
 	PCALIGN $32
 step:
 	FMOVQ 0(R6), F16
@@ -2351,107 +2714,177 @@ step:
 	MOVD rowScales+64(FP), R0
 	MOVD scales+72(FP), R1
 	MOVD biases+80(FP), R2
+	MOVD aOutliers+88(FP), R3
+	MOVD bOutliers+96(FP), R4
+	MOVD bOutlierRow+104(FP), R5
 	FMOVQ 0(R1), F16
 	FMOVQ 16(R1), F17
 	FMOVQ 32(R1), F18
 	FMOVQ 48(R1), F19
-	MOVD c+32(FP), R12
-	MOVD cRow+40(FP), R13
 	FMOVS 0(R0), F20
 	VDUP V20.S[0], V20.S4
 	WORD $0x4e21d800 // scvtf.4s v0, v0
 	WORD $0x6e34dc00 // fmul.4s v0, v0, v20
 	FMOVQ 0(R2), F21
-	WORD $0x4e30cc15 // fmla.4s v21, v0, v16
-	FMOVQ F21, 0(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e30cc1f // fmla.4s v31, v0, v16
+	VMOV V31.B16, V0.B16
 	WORD $0x4e21d821 // scvtf.4s v1, v1
 	WORD $0x6e34dc21 // fmul.4s v1, v1, v20
 	FMOVQ 16(R2), F21
-	WORD $0x4e31cc35 // fmla.4s v21, v1, v17
-	FMOVQ F21, 16(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e31cc3f // fmla.4s v31, v1, v17
+	VMOV V31.B16, V1.B16
 	WORD $0x4e21d842 // scvtf.4s v2, v2
 	WORD $0x6e34dc42 // fmul.4s v2, v2, v20
 	FMOVQ 32(R2), F21
-	WORD $0x4e32cc55 // fmla.4s v21, v2, v18
-	FMOVQ F21, 32(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e32cc5f // fmla.4s v31, v2, v18
+	VMOV V31.B16, V2.B16
 	WORD $0x4e21d863 // scvtf.4s v3, v3
 	WORD $0x6e34dc63 // fmul.4s v3, v3, v20
 	FMOVQ 48(R2), F21
-	WORD $0x4e33cc75 // fmla.4s v21, v3, v19
-	FMOVQ F21, 48(R12)
-	ADD R13, R12
+	VMOV V21.B16, V31.B16
+	WORD $0x4e33cc7f // fmla.4s v31, v3, v19
+	VMOV V31.B16, V3.B16
 	FMOVS 4(R0), F20
 	VDUP V20.S[0], V20.S4
 	WORD $0x4e21d884 // scvtf.4s v4, v4
 	WORD $0x6e34dc84 // fmul.4s v4, v4, v20
 	FMOVQ 0(R2), F21
-	WORD $0x4e30cc95 // fmla.4s v21, v4, v16
-	FMOVQ F21, 0(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e30cc9f // fmla.4s v31, v4, v16
+	VMOV V31.B16, V4.B16
 	WORD $0x4e21d8a5 // scvtf.4s v5, v5
 	WORD $0x6e34dca5 // fmul.4s v5, v5, v20
 	FMOVQ 16(R2), F21
-	WORD $0x4e31ccb5 // fmla.4s v21, v5, v17
-	FMOVQ F21, 16(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e31ccbf // fmla.4s v31, v5, v17
+	VMOV V31.B16, V5.B16
 	WORD $0x4e21d8c6 // scvtf.4s v6, v6
 	WORD $0x6e34dcc6 // fmul.4s v6, v6, v20
 	FMOVQ 32(R2), F21
-	WORD $0x4e32ccd5 // fmla.4s v21, v6, v18
-	FMOVQ F21, 32(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e32ccdf // fmla.4s v31, v6, v18
+	VMOV V31.B16, V6.B16
 	WORD $0x4e21d8e7 // scvtf.4s v7, v7
 	WORD $0x6e34dce7 // fmul.4s v7, v7, v20
 	FMOVQ 48(R2), F21
-	WORD $0x4e33ccf5 // fmla.4s v21, v7, v19
-	FMOVQ F21, 48(R12)
-	ADD R13, R12
+	VMOV V21.B16, V31.B16
+	WORD $0x4e33ccff // fmla.4s v31, v7, v19
+	VMOV V31.B16, V7.B16
 	FMOVS 8(R0), F20
 	VDUP V20.S[0], V20.S4
 	WORD $0x4e21d908 // scvtf.4s v8, v8
 	WORD $0x6e34dd08 // fmul.4s v8, v8, v20
 	FMOVQ 0(R2), F21
-	WORD $0x4e30cd15 // fmla.4s v21, v8, v16
-	FMOVQ F21, 0(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e30cd1f // fmla.4s v31, v8, v16
+	VMOV V31.B16, V8.B16
 	WORD $0x4e21d929 // scvtf.4s v9, v9
 	WORD $0x6e34dd29 // fmul.4s v9, v9, v20
 	FMOVQ 16(R2), F21
-	WORD $0x4e31cd35 // fmla.4s v21, v9, v17
-	FMOVQ F21, 16(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e31cd3f // fmla.4s v31, v9, v17
+	VMOV V31.B16, V9.B16
 	WORD $0x4e21d94a // scvtf.4s v10, v10
 	WORD $0x6e34dd4a // fmul.4s v10, v10, v20
 	FMOVQ 32(R2), F21
-	WORD $0x4e32cd55 // fmla.4s v21, v10, v18
-	FMOVQ F21, 32(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e32cd5f // fmla.4s v31, v10, v18
+	VMOV V31.B16, V10.B16
 	WORD $0x4e21d96b // scvtf.4s v11, v11
 	WORD $0x6e34dd6b // fmul.4s v11, v11, v20
 	FMOVQ 48(R2), F21
-	WORD $0x4e33cd75 // fmla.4s v21, v11, v19
-	FMOVQ F21, 48(R12)
-	ADD R13, R12
+	VMOV V21.B16, V31.B16
+	WORD $0x4e33cd7f // fmla.4s v31, v11, v19
+	VMOV V31.B16, V11.B16
 	FMOVS 12(R0), F20
 	VDUP V20.S[0], V20.S4
 	WORD $0x4e21d98c // scvtf.4s v12, v12
 	WORD $0x6e34dd8c // fmul.4s v12, v12, v20
 	FMOVQ 0(R2), F21
-	WORD $0x4e30cd95 // fmla.4s v21, v12, v16
-	FMOVQ F21, 0(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e30cd9f // fmla.4s v31, v12, v16
+	VMOV V31.B16, V12.B16
 	WORD $0x4e21d9ad // scvtf.4s v13, v13
 	WORD $0x6e34ddad // fmul.4s v13, v13, v20
 	FMOVQ 16(R2), F21
-	WORD $0x4e31cdb5 // fmla.4s v21, v13, v17
-	FMOVQ F21, 16(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e31cdbf // fmla.4s v31, v13, v17
+	VMOV V31.B16, V13.B16
 	WORD $0x4e21d9ce // scvtf.4s v14, v14
 	WORD $0x6e34ddce // fmul.4s v14, v14, v20
 	FMOVQ 32(R2), F21
-	WORD $0x4e32cdd5 // fmla.4s v21, v14, v18
-	FMOVQ F21, 32(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e32cddf // fmla.4s v31, v14, v18
+	VMOV V31.B16, V14.B16
 	WORD $0x4e21d9ef // scvtf.4s v15, v15
 	WORD $0x6e34ddef // fmul.4s v15, v15, v20
 	FMOVQ 48(R2), F21
-	WORD $0x4e33cdf5 // fmla.4s v21, v15, v19
-	FMOVQ F21, 48(R12)
+	VMOV V21.B16, V31.B16
+	WORD $0x4e33cdff // fmla.4s v31, v15, v19
+	VMOV V31.B16, V15.B16
+	MOVD ZR, R6
+	ADD $4, R6
+outlier:
+	FMOVQ 0(R4), F16
+	FMOVQ 16(R4), F17
+	FMOVQ 32(R4), F18
+	FMOVQ 48(R4), F19
+	FMOVS 0(R3), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e30ce80 // fmla.4s v0, v20, v16
+	WORD $0x4e31ce81 // fmla.4s v1, v20, v17
+	WORD $0x4e32ce82 // fmla.4s v2, v20, v18
+	WORD $0x4e33ce83 // fmla.4s v3, v20, v19
+	FMOVS 16(R3), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e30ce84 // fmla.4s v4, v20, v16
+	WORD $0x4e31ce85 // fmla.4s v5, v20, v17
+	WORD $0x4e32ce86 // fmla.4s v6, v20, v18
+	WORD $0x4e33ce87 // fmla.4s v7, v20, v19
+	FMOVS 32(R3), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e30ce88 // fmla.4s v8, v20, v16
+	WORD $0x4e31ce89 // fmla.4s v9, v20, v17
+	WORD $0x4e32ce8a // fmla.4s v10, v20, v18
+	WORD $0x4e33ce8b // fmla.4s v11, v20, v19
+	FMOVS 48(R3), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e30ce8c // fmla.4s v12, v20, v16
+	WORD $0x4e31ce8d // fmla.4s v13, v20, v17
+	WORD $0x4e32ce8e // fmla.4s v14, v20, v18
+	WORD $0x4e33ce8f // fmla.4s v15, v20, v19
+	ADD $4, R3
+	ADD R5, R4
+	SUBS $1, R6
+	BGT outlier
+	MOVD c+32(FP), R12
+	MOVD cRow+40(FP), R13
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	ADD R13, R12
+	FMOVQ F4, 0(R12)
+	FMOVQ F5, 16(R12)
+	FMOVQ F6, 32(R12)
+	FMOVQ F7, 48(R12)
+	ADD R13, R12
+	FMOVQ F8, 0(R12)
+	FMOVQ F9, 16(R12)
+	FMOVQ F10, 32(R12)
+	FMOVQ F11, 48(R12)
+	ADD R13, R12
+	FMOVQ F12, 0(R12)
+	FMOVQ F13, 16(R12)
+	FMOVQ F14, 32(R12)
+	FMOVQ F15, 48(R12)
 	ADD R13, R12
 	RET
 
-TEXT ·neondotBytes2x16(SB), NOSPLIT, $0-104
+TEXT ·neondotBytes2x16(SB), NOSPLIT, $0-128
 	MOVD offsets+56(FP), R12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -2469,8 +2902,8 @@ TEXT ·neondotBytes2x16(SB), NOSPLIT, $0-104
 	MOVD bPanel+24(FP), R12
 	MOVD depth+48(FP), R11
 	MOVD ZR, R10
-	MOVD ahead+88(FP), R12
-	MOVD aheadStep+96(FP), R13
+	MOVD ahead+112(FP), R12
+	MOVD aheadStep+120(FP), R13
 	PCALIGN $32
 step:
 	FMOVQ 0(R6), F8
@@ -2496,61 +2929,103 @@ step:
 	MOVD rowScales+64(FP), R0
 	MOVD scales+72(FP), R1
 	MOVD biases+80(FP), R2
+	MOVD aOutliers+88(FP), R3
+	MOVD bOutliers+96(FP), R4
+	MOVD bOutlierRow+104(FP), R5
 	FMOVQ 0(R1), F8
 	FMOVQ 16(R1), F9
 	FMOVQ 32(R1), F10
 	FMOVQ 48(R1), F11
-	MOVD c+32(FP), R12
-	MOVD cRow+40(FP), R13
 	FMOVS 0(R0), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4e21d800 // scvtf.4s v0, v0
 	WORD $0x6e2cdc00 // fmul.4s v0, v0, v12
 	FMOVQ 0(R2), F13
-	WORD $0x4e28cc0d // fmla.4s v13, v0, v8
-	FMOVQ F13, 0(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e28cc1f // fmla.4s v31, v0, v8
+	VMOV V31.B16, V0.B16
 	WORD $0x4e21d821 // scvtf.4s v1, v1
 	WORD $0x6e2cdc21 // fmul.4s v1, v1, v12
 	FMOVQ 16(R2), F13
-	WORD $0x4e29cc2d // fmla.4s v13, v1, v9
-	FMOVQ F13, 16(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e29cc3f // fmla.4s v31, v1, v9
+	VMOV V31.B16, V1.B16
 	WORD $0x4e21d842 // scvtf.4s v2, v2
 	WORD $0x6e2cdc42 // fmul.4s v2, v2, v12
 	FMOVQ 32(R2), F13
-	WORD $0x4e2acc4d // fmla.4s v13, v2, v10
-	FMOVQ F13, 32(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e2acc5f // fmla.4s v31, v2, v10
+	VMOV V31.B16, V2.B16
 	WORD $0x4e21d863 // scvtf.4s v3, v3
 	WORD $0x6e2cdc63 // fmul.4s v3, v3, v12
 	FMOVQ 48(R2), F13
-	WORD $0x4e2bcc6d // fmla.4s v13, v3, v11
-	FMOVQ F13, 48(R12)
-	ADD R13, R12
+	VMOV V13.B16, V31.B16
+	WORD $0x4e2bcc7f // fmla.4s v31, v3, v11
+	VMOV V31.B16, V3.B16
 	FMOVS 4(R0), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4e21d884 // scvtf.4s v4, v4
 	WORD $0x6e2cdc84 // fmul.4s v4, v4, v12
 	FMOVQ 0(R2), F13
-	WORD $0x4e28cc8d // fmla.4s v13, v4, v8
-	FMOVQ F13, 0(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e28cc9f // fmla.4s v31, v4, v8
+	VMOV V31.B16, V4.B16
 	WORD $0x4e21d8a5 // scvtf.4s v5, v5
 	WORD $0x6e2cdca5 // fmul.4s v5, v5, v12
 	FMOVQ 16(R2), F13
-	WORD $0x4e29ccad // fmla.4s v13, v5, v9
-	FMOVQ F13, 16(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e29ccbf // fmla.4s v31, v5, v9
+	VMOV V31.B16, V5.B16
 	WORD $0x4e21d8c6 // scvtf.4s v6, v6
 	WORD $0x6e2cdcc6 // fmul.4s v6, v6, v12
 	FMOVQ 32(R2), F13
-	WORD $0x4e2acccd // fmla.4s v13, v6, v10
-	FMOVQ F13, 32(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e2accdf // fmla.4s v31, v6, v10
+	VMOV V31.B16, V6.B16
 	WORD $0x4e21d8e7 // scvtf.4s v7, v7
 	WORD $0x6e2cdce7 // fmul.4s v7, v7, v12
 	FMOVQ 48(R2), F13
-	WORD $0x4e2bcced // fmla.4s v13, v7, v11
-	FMOVQ F13, 48(R12)
+	VMOV V13.B16, V31.B16
+	WORD $0x4e2bccff // fmla.4s v31, v7, v11
+	VMOV V31.B16, V7.B16
+	MOVD ZR, R6
+	ADD $4, R6
+outlier:
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R4), F10
+	FMOVQ 48(R4), F11
+	FMOVS 0(R3), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e28cd80 // fmla.4s v0, v12, v8
+	WORD $0x4e29cd81 // fmla.4s v1, v12, v9
+	WORD $0x4e2acd82 // fmla.4s v2, v12, v10
+	WORD $0x4e2bcd83 // fmla.4s v3, v12, v11
+	FMOVS 16(R3), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e28cd84 // fmla.4s v4, v12, v8
+	WORD $0x4e29cd85 // fmla.4s v5, v12, v9
+	WORD $0x4e2acd86 // fmla.4s v6, v12, v10
+	WORD $0x4e2bcd87 // fmla.4s v7, v12, v11
+	ADD $4, R3
+	ADD R5, R4
+	SUBS $1, R6
+	BGT outlier
+	MOVD c+32(FP), R12
+	MOVD cRow+40(FP), R13
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	ADD R13, R12
+	FMOVQ F4, 0(R12)
+	FMOVQ F5, 16(R12)
+	FMOVQ F6, 32(R12)
+	FMOVQ F7, 48(R12)
 	ADD R13, R12
 	RET
 
-TEXT ·neondotBytes1x16(SB), NOSPLIT, $0-104
+TEXT ·neondotBytes1x16(SB), NOSPLIT, $0-128
 	MOVD offsets+56(FP), R12
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -2562,8 +3037,8 @@ TEXT ·neondotBytes1x16(SB), NOSPLIT, $0-104
 	MOVD bPanel+24(FP), R12
 	MOVD depth+48(FP), R11
 	MOVD ZR, R10
-	MOVD ahead+88(FP), R12
-	MOVD aheadStep+96(FP), R13
+	MOVD ahead+112(FP), R12
+	MOVD aheadStep+120(FP), R13
 	PCALIGN $32
 step:
 	FMOVQ 0(R6), F4
@@ -2584,33 +3059,61 @@ step:
 	MOVD rowScales+64(FP), R0
 	MOVD scales+72(FP), R1
 	MOVD biases+80(FP), R2
+	MOVD aOutliers+88(FP), R3
+	MOVD bOutliers+96(FP), R4
+	MOVD bOutlierRow+104(FP), R5
 	FMOVQ 0(R1), F4
 	FMOVQ 16(R1), F5
 	FMOVQ 32(R1), F6
 	FMOVQ 48(R1), F7
-	MOVD c+32(FP), R12
-	MOVD cRow+40(FP), R13
 	FMOVS 0(R0), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x4e21d800 // scvtf.4s v0, v0
 	WORD $0x6e28dc00 // fmul.4s v0, v0, v8
 	FMOVQ 0(R2), F9
-	WORD $0x4e24cc09 // fmla.4s v9, v0, v4
-	FMOVQ F9, 0(R12)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e24cc1f // fmla.4s v31, v0, v4
+	VMOV V31.B16, V0.B16
 	WORD $0x4e21d821 // scvtf.4s v1, v1
 	WORD $0x6e28dc21 // fmul.4s v1, v1, v8
 	FMOVQ 16(R2), F9
-	WORD $0x4e25cc29 // fmla.4s v9, v1, v5
-	FMOVQ F9, 16(R12)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e25cc3f // fmla.4s v31, v1, v5
+	VMOV V31.B16, V1.B16
 	WORD $0x4e21d842 // scvtf.4s v2, v2
 	WORD $0x6e28dc42 // fmul.4s v2, v2, v8
 	FMOVQ 32(R2), F9
-	WORD $0x4e26cc49 // fmla.4s v9, v2, v6
-	FMOVQ F9, 32(R12)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e26cc5f // fmla.4s v31, v2, v6
+	VMOV V31.B16, V2.B16
 	WORD $0x4e21d863 // scvtf.4s v3, v3
 	WORD $0x6e28dc63 // fmul.4s v3, v3, v8
 	FMOVQ 48(R2), F9
-	WORD $0x4e27cc69 // fmla.4s v9, v3, v7
-	FMOVQ F9, 48(R12)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e27cc7f // fmla.4s v31, v3, v7
+	VMOV V31.B16, V3.B16
+	MOVD ZR, R6
+	ADD $4, R6
+outlier:
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 32(R4), F6
+	FMOVQ 48(R4), F7
+	FMOVS 0(R3), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e24cd00 // fmla.4s v0, v8, v4
+	WORD $0x4e25cd01 // fmla.4s v1, v8, v5
+	WORD $0x4e26cd02 // fmla.4s v2, v8, v6
+	WORD $0x4e27cd03 // fmla.4s v3, v8, v7
+	ADD $4, R3
+	ADD R5, R4
+	SUBS $1, R6
+	BGT outlier
+	MOVD c+32(FP), R12
+	MOVD cRow+40(FP), R13
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
 	ADD R13, R12
 	RET

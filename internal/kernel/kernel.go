@@ -14,8 +14,14 @@ import (
 const (
 	// Panel is the number of columns that are stored, and worked on, together.
 	Panel = 16
+	// Strip is the number of columns in the widest tile of an integer product.
+	Strip = 64
 	// Block is the number that the lengths of rows must be a multiple of.
-	Block = 64
+	Block = 128
+	// RotationGain is how many times larger a dot product is once both its sides are rotated.
+	RotationGain = 8 * run
+	// run is the number of neighbours that Rotate mixes.
+	run = 64
 )
 
 // A Set is the kernels for one kind of processor. It is safe for concurrent use.
@@ -33,12 +39,12 @@ type Set interface {
 	// Softmax turns each of Panel columns of base-2 logits into shares of 1.
 	Softmax(x []float32, stride, rows int)
 
-	// Rotate sets dst to (x - centre) * factor, mixes each Block of it by an
-	// unscaled Hadamard transform, and returns the largest magnitude.
+	// Rotate sets dst to (x - centre) * factor, mixes it by unscaled Hadamard
+	// transforms, across its eighths and then within runs, and returns the largest magnitude.
 	Rotate(dst, x, centre, factor []float32) float32
 	// Round stores x * factor, which must round to within ±127, in the form that this set's Project reads.
 	Round(dst []int8, x []float32, factor float32)
-	// Project sets the columns from one multiple of Block up to another of out = in * w + bias.
+	// Project sets the columns from one multiple of Strip up to another of out = in * w + bias.
 	Project(out []float32, stride int, in Rows, w *Weights, from, to int)
 }
 

@@ -17,18 +17,15 @@ func noise(r *rand.Rand, n int, spread float64) []float32 {
 }
 
 func newWeights(inputs, outputs int, weightsOf func(output int) []float32) *Weights {
-	w := &Weights{
-		Inputs: inputs, Values: make([]int8, inputs*outputs),
-		Offsets: make([]int32, outputs), Scales: make([]float32, outputs), Biases: make([]float32, outputs),
-	}
+	w := NewWeights(inputs, outputs)
 	for output := range outputs {
 		w.SetOutput(output, weightsOf(output))
 	}
-	return w
+	return &w
 }
 
 func roundRows(set Set, x []float32, depth int) Rows {
-	rows := Rows{Values: make([]int8, len(x))}
+	rows := Rows{Values: make([]int8, len(x)), Outliers: x}
 	for start := 0; start < len(x); start += depth {
 		row := x[start : start+depth]
 		peak := max(slices.Max(row), -slices.Min(row))
@@ -54,13 +51,13 @@ func TestEverySetEqualsPortable(t *testing.T) {
 			return dst
 		},
 		"Normalize": func(set Set, r *rand.Rand) []float32 {
-			x, n := noise(r, 1000, 3), Block*(1+r.IntN(12))
+			x, n := noise(r, 1000, 3), Block*(1+r.IntN(7))
 			set.Normalize(x[:n], noise(r, n, 1), noise(r, n, 1), noise(r, n, 1), 1e-3)
 			return x
 		},
 		"GELU": func(set Set, r *rand.Rand) []float32 {
 			x := noise(r, 600, 4)
-			set.GELU(x[:Block*(1+r.IntN(8))])
+			set.GELU(x[:Block*(1+r.IntN(4))])
 			return x
 		},
 		"Softmax": func(set Set, r *rand.Rand) []float32 {
@@ -69,16 +66,16 @@ func TestEverySetEqualsPortable(t *testing.T) {
 			return x
 		},
 		"Rotate": func(set Set, r *rand.Rand) []float32 {
-			dst, n := noise(r, 600, 1), Block*(1+r.IntN(8))
+			dst, n := noise(r, 600, 1), Block*(1+r.IntN(4))
 			peak := set.Rotate(dst, noise(r, n, 1), noise(r, n, 1), noise(r, n, 1))
 			return append(dst, peak)
 		},
 		"Project": func(set Set, r *rand.Rand) []float32 {
-			rows, depth, outputs := 1+r.IntN(20), Block*(1+r.IntN(4)), 3*Block
+			rows, depth, outputs := 1+r.IntN(20), Block*(1+r.IntN(4)), 3*Strip
 			w := newWeights(depth, outputs, func(int) []float32 { return noise(r, depth, 1) })
-			w.Biases = noise(r, outputs, 1)
+			w.Biases, w.Outliers = noise(r, outputs, 1), noise(r, Outliers*outputs, 1)
 			out := noise(r, 21*(outputs+3), 1)
-			set.Project(out, outputs+3, roundRows(set, noise(r, rows*depth, 1), depth), w, Block*r.IntN(2), Block*(2+r.IntN(2)))
+			set.Project(out, outputs+3, roundRows(set, noise(r, rows*depth, 1), depth), w, Strip*r.IntN(2), Strip*(2+r.IntN(2)))
 			return out
 		},
 	}
@@ -121,7 +118,7 @@ func TestProjectNeverSaturates(t *testing.T) {
 }
 
 func TestGELUIsCloseToItsDefinition(t *testing.T) {
-	x := make([]float32, 64*Block)
+	x := make([]float32, 32*Block)
 	for i := range x {
 		x[i] = float32(i-len(x)/2) / 200
 	}

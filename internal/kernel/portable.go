@@ -109,18 +109,24 @@ func (portable) Softmax(x []float32, stride, rows int) {
 	}
 }
 
+// butterflies replaces pairs by their sum and difference, at each doubling of distance short of end.
+func butterflies(x []float32, distance, end int) {
+	for ; distance < end; distance *= 2 {
+		for start := 0; start < len(x); start += 2 * distance {
+			for i := start; i < start+distance; i++ {
+				x[i], x[i+distance] = x[i]+x[i+distance], x[i]-x[i+distance]
+			}
+		}
+	}
+}
+
 func (portable) Rotate(dst, x, centre, factor []float32) float32 {
 	dst = dst[:len(x)]
 	for i, value := range x {
 		dst[i] = (value - centre[i]) * factor[i]
 	}
-	for distance := 1; distance < Block; distance *= 2 {
-		for i := range dst {
-			if i&distance == 0 {
-				dst[i], dst[i+distance] = dst[i]+dst[i+distance], dst[i]-dst[i+distance]
-			}
-		}
-	}
+	butterflies(dst, len(dst)/8, len(dst))
+	butterflies(dst, 1, run)
 	var peak float32
 	for _, value := range dst {
 		peak = max(peak, abs(value))
@@ -148,7 +154,11 @@ func (portable) Project(out []float32, stride int, in Rows, w *Weights, from, to
 				}
 			}
 			for i, sum := range sums {
-				out[row*stride+column+i] = fused(float32(sum)*scale, w.Scales[column+i], w.Biases[column+i])
+				result := fused(float32(sum)*scale, w.Scales[column+i], w.Biases[column+i])
+				for k, outlier := range in.Outliers[row*Outliers:][:Outliers] {
+					result = fused(outlier, w.Outliers[k*len(w.Scales)+column+i], result)
+				}
+				out[row*stride+column+i] = result
 			}
 		}
 	}

@@ -72,7 +72,8 @@ func writeFloatKernels(m machine, prefix string, panels int) {
 	writeNormalize(m, prefix+"Normalize")
 	writeGELU(m, prefix+"GELU")
 	writeSoftmax(m, prefix+"Softmax")
-	writeRotate(m, prefix+"Rotate")
+	writeMixEighths(m, prefix+"MixEighths")
+	writeMixRuns(m, prefix+"MixRuns")
 	writeRound(m, prefix+"Round")
 	m.declare(`func %[1]sFloats() floatRoutines {
 		return floatRoutines{
@@ -82,7 +83,8 @@ func writeFloatKernels(m machine, prefix string, panels int) {
 			normalize: %[1]sNormalize,
 			gelu: %[1]sGELU,
 			softmax: %[1]sSoftmax,
-			rotate: %[1]sRotate,
+			mixEighths: %[1]sMixEighths,
+			mixRuns: %[1]sMixRuns,
 			round: %[1]sRound,
 		}
 	}`, prefix, tiles.String())

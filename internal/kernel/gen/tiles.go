@@ -90,11 +90,15 @@ func writeFloatTile(m machine, name string, rows, panels int) {
 	m.end()
 }
 
-// writeByteTile writes c = a*b*rowScales*scales + biases. On the way it
-// fetches memory from ahead, aheadStep bytes a step, for the tiles that follow.
+// outliers is the number of inputs that an integer product takes as floats.
+const outliers = 4
+
+// writeByteTile writes c = a*b*rowScales*scales + biases + aOutliers*bOutliers. On the
+// way it fetches memory from ahead, aheadStep bytes a step, for the tiles that follow.
 func writeByteTile(m machine, name string, rows, panels int) {
 	m.begin(name, "a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, "+
-		"offsets *int32, rowScales *float32, scales *float32, biases *float32, ahead uintptr, aheadStep int", "")
+		"offsets *int32, rowScales *float32, scales *float32, biases *float32, "+
+		"aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int", "")
 	t := newTile(m, rows, panels)
 	m.arg(tileFirst, "offsets")
 	for _, sums := range t.sums {
@@ -121,21 +125,38 @@ func writeByteTile(m machine, name string, rows, panels int) {
 		m.advanceBy(b, 4*panel)
 	}
 	m.repeat(tileCount, 4, "step")
-
-	const rowScales, scales, biases reg = 0, 1, 2
-	args(m, "rowScales", "scales", "biases")
-	loadAll(m, t.b, scales)
-	t.eachRowOfC(func(row int, c reg) {
-		m.splat(t.factor, rowScales, 4*row)
-		for i, sum := range t.sums[row] {
-			m.convert(toFloat, sum, sum)
-			m.apply(mul, sum, sum, t.factor)
-			m.load(t.spare, biases, i*width(m))
-			m.multiplyAdd(t.spare, sum, t.b[i])
-			m.store(t.spare, c, i*width(m))
-		}
-	})
+	t.finishBytes()
 	m.end()
+}
+
+// finishBytes turns a tile's integer sums into its results.
+func (t tile) finishBytes() {
+	const rowScales, scales, biases, aOutliers, bOutliers, bOutlierRow, count reg = 0, 1, 2, 3, 4, 5, 6
+	args(t, "rowScales", "scales", "biases", "aOutliers", "bOutliers", "bOutlierRow")
+	loadAll(t, t.b, scales)
+	for row, sums := range t.sums {
+		t.splat(t.factor, rowScales, 4*row)
+		for i, sum := range sums {
+			t.convert(toFloat, sum, sum)
+			t.apply(mul, sum, sum, t.factor)
+			t.load(t.spare, biases, i*width(t))
+			t.horner(sum, t.b[i], t.spare)
+		}
+	}
+	t.clear(count)
+	t.advanceBy(count, outliers)
+	t.label("outlier")
+	loadAll(t, t.b, bOutliers)
+	for row, sums := range t.sums {
+		t.splat(t.factor, aOutliers, 4*outliers*row)
+		for i, sum := range sums {
+			t.multiplyAdd(sum, t.factor, t.b[i])
+		}
+	}
+	t.advanceBy(aOutliers, 4)
+	t.advance(bOutliers, bOutlierRow)
+	t.repeat(count, 1, "outlier")
+	t.eachRowOfC(func(row int, c reg) { storeAll(t, t.sums[row], c) })
 }
 
 // writeTransposeAdd adds the transpose of 16 rows of src to 16 columns of dst, four columns of src at a time.
