@@ -38,7 +38,7 @@ func (s *scanner) email(i int) {
 		top := domain[last+1:]
 		if letters := skip(top, 0, letter); letters >= 2 || top != "" && top[0] >= utf8.RuneSelf {
 			// Neither logo@2x.png, react@18.2.0-beta.tgz nor git@github.com is anyone's address.
-			if start < i && !oneOf(top, "png", "jpg", "jpeg", "gif", "svg", "webp", "js", "tgz", "service") && s.text[start:i] != "git" && !startsWithVersion(domain) {
+			if start < i && !oneOf(top, "png", "jpg", "jpeg", "gif", "svg", "webp", "js", "tgz", "txt", "service") && s.text[start:i] != "git" && !startsWithVersion(domain) {
 				s.add(start, i+1+len(domain), Email)
 			}
 			return
@@ -101,7 +101,10 @@ func (s *scanner) url(start int) {
 		s.addValue(start+len(user)+1, start+last, password)
 		s.hostSign = start + last
 	}
-	s.addValue(start, start+len(user), maybeSecret)
+	if isSecret(user, maybeSecret) {
+		s.add(start, start+len(user), Secret)
+		s.hostSign = start + last
+	}
 }
 
 // lastOfUserinfo returns the @ before the host, given the first. People paste
@@ -122,8 +125,8 @@ func (s *scanner) webhook(start int, url string) {
 	for _, marker := range [...]string{"hooks.slack.com/", "/api/webhooks/", ".office.com/webhook", "hooks.zapier.com/"} {
 		if i := strings.Index(url, marker); i >= 0 {
 			path := start + i + len(marker)
-			if end := skip(s.text[:start+len(url)], path, runChar|sign); end-path >= 20 {
-				s.add(path, path+len(strings.TrimRight(s.text[path:end], ".>:")), Secret)
+			if end := skipTo(s.text[:start+len(url)], path, quote); end-path >= 20 {
+				s.add(path, path+len(strings.TrimRight(s.text[path:end], ".,;)>")), Secret)
 			}
 		}
 	}

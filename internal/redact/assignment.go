@@ -2,8 +2,6 @@ package redact
 
 import "strings"
 
-const longestReread = 256
-
 // labelled handles a JSON value whose key names a secret.
 func (s *scanner) labelled() {
 	switch r := roleOf(s.label[max(len(s.label)-lookBack, 0):]); r {
@@ -26,6 +24,9 @@ func (s *scanner) assignment(signAt int) {
 	r := roleOf(name)
 	if strings.EqualFold(name, "value") {
 		r = s.roleOfPair(nameStart)
+	}
+	if name == "data" || name == "stringData" {
+		s.secretData(nameStart, signAt+1)
 	}
 	if r == ordinary {
 		return
@@ -86,7 +87,7 @@ func (s *scanner) tightValue(start, nameStart int, r role) {
 	value := s.text[start:end]
 	name := s.text[nameStart : start-1]
 	if isCode(value) || value == name && has(name, lower) && s.at(end) != '\n' && end < len(s.text) || oneOf(name, "PWD") && isPath(value) {
-		s.valuesFrom = end
+		s.keepValue(start, end)
 		return
 	}
 	s.addValue(start, end, r)
@@ -104,13 +105,12 @@ func (s *scanner) looseValue(start, nameStart int, r role) {
 		s.quotedValue(skip(s.text, after+1, blank), r)
 		return
 	}
-	s.valuesFrom = end
-	if word := strings.TrimRight(value, ".?!:"); isWord(word) && !strings.HasSuffix(value, "!") {
+	s.keepValue(start, end)
+	if word := strings.TrimRight(value, ".?!:"); isWord(word) && !strings.HasSuffix(value, "!") && (len(word) < 16 || !all(word, lower)) {
 		before := s.at(skipBack(s.text, nameStart, blank|dash) - 1)
 		startsLine := before == 0 || is(before, newline)
 		switch {
 		case r != password && r != cloudAccount, isStatus(word), s.at(end) == ',' && roleOf(word) != ordinary:
-			s.valuesFrom = start
 			return
 		case is(s.at(after), letter) && startsLine && !isFunctionWord(word): // a phrase of several words
 			end = start + len(strings.TrimRight(s.text[start:skipTo(s.text, start, newline)], " \t"))
@@ -118,7 +118,9 @@ func (s *scanner) looseValue(start, nameStart int, r role) {
 			return
 		}
 	}
-	if !isCode(value) {
+	// Spaces around = and a bracket after a name make it a program's call.
+	isCall := s.at(skipBack(s.text, start, blank)-1) == '=' && at(value, skip(value, 0, nameChar)) == '(' && strings.ContainsAny(s.text[end-1:min(end+1, len(s.text))], ",()")
+	if !isCall && !isCode(value) {
 		s.addValue(start, end, r)
 	}
 }
@@ -141,13 +143,13 @@ func (s *scanner) quotedValue(start int, r role) bool {
 	for end < len(s.text) && !is(s.text[end], newline) && (s.text[end] != mark || !closesValue(s.at(end+1))) {
 		end++
 	}
+	s.keepValue(start, end)
 	if s.at(end) != mark { // the quote closed something else, as in input("Password:") or "token=" + token
 		if end = skipTo(s.text, start, space); end == start || closesValue(s.at(start)) {
 			return true
 		}
 	}
 	if is(s.at(start), blank) && strings.ContainsAny(s.text[start:end], "+,") {
-		s.valuesFrom = end
 		return true
 	}
 	s.addValue(start, end, r)
@@ -156,29 +158,6 @@ func (s *scanner) quotedValue(start int, r role) bool {
 
 func closesValue(next byte) bool {
 	return next == 0 || is(next, space|quote) || strings.IndexByte(",;)]}>/.&<", next) >= 0
-}
-
-// blockValue handles YAML's "name: |" and the indented lines under it.
-func (s *scanner) blockValue(start, nameStart int) bool {
-	if c := s.at(start); c != '|' && c != '>' {
-		return false
-	}
-	end := skip(s.text, start+1, dash|base64Sign|blank)
-	if !is(s.at(end), newline) {
-		return false
-	}
-	indent, first := nameStart-skipBack(s.text, nameStart, blank|dash), skip(s.text, end, space)
-	for {
-		line := skip(s.text, end, newline)
-		content := skip(s.text, line, blank)
-		if content-line <= indent {
-			break
-		}
-		end = skipTo(s.text, content, newline)
-	}
-	s.add(first, end, Secret)
-	s.valuesFrom = end
-	return true
 }
 
 // bareEnd returns the end of an unquoted value. Passwords hold any sign, so one
@@ -229,25 +208,40 @@ func (s *scanner) element(i int) {
 	if r == ordinary {
 		return
 	}
-	s.valuesFrom = skipTo(s.text, i, newline)
-	if length := strings.Index(s.text[i+1:s.valuesFrom], "</"); length >= 0 {
-		s.valuesFrom = i + 1 + length
-		s.addValue(i+1, i+1+length, r)
+	first := skip(s.text, i+1, space)
+	if strings.HasPrefix(s.text[first:], "<![CDATA[") {
+		first += len("<![CDATA[")
+	}
+	end := first
+	for end < len(s.text) && !is(s.text[end], newline) && !strings.HasPrefix(s.text[end:], "</") {
+		end++
+	}
+	if value := strings.TrimSuffix(s.text[first:end], "]]>"); s.at(first) != '<' && strings.HasPrefix(s.text[skip(s.text, end, space):], "</") {
+		s.addValue(first, first+len(value), r)
+	} else {
+		s.keepValue(first, end)
 	}
 }
 
+// addValue replaces a value that was given to a name of that role, if it must go.
 func (s *scanner) addValue(start, end int, r role) {
-	// Another pair may stand inside a value that is kept. It is looked at unless that would mean much rereading.
-	if !isSecret(s.text[start:end], r) {
-		if end-start > longestReread {
-			s.valuesFrom = max(s.valuesFrom, end-longestReread)
-		}
-		return
-	}
-	if r == cloudAccount {
-		s.add(start, end, Account)
+	if isSecret(s.text[start:end], r) {
+		s.replaceValue(start, end, r)
 	} else {
-		s.add(start, end, Secret)
+		s.keepValue(start, end)
 	}
+}
+
+// keepValue notes that a value was read and stays. The scan goes on inside it,
+// where another pair may stand. Text that nests pairs without end would make
+// that quadratic, so past an allowance it is replaced instead.
+func (s *scanner) keepValue(start, end int) {
+	if s.reread += end - start; s.reread > 4*len(s.text)+1<<16 {
+		s.replaceValue(start, end, password)
+	}
+}
+
+func (s *scanner) replaceValue(start, end int, r role) {
+	s.add(start, end, r.kind())
 	s.valuesFrom = max(s.valuesFrom, end)
 }

@@ -17,7 +17,7 @@ const (
 	blank      // space and tab
 	newline
 	quote
-	sign // : = @ and >, where a detector starts
+	sign // : = @ $ and >, where a detector starts
 
 	letter   = lower | upper
 	alnum    = letter | digit
@@ -41,7 +41,7 @@ var classes = [256]class{
 	'_': underscore, '-': dash, '.': dot, '+': base64Sign, '/': base64Sign,
 	' ': blank, '\t': blank, '\n': newline, '\r': newline,
 	'"': quote, '\'': quote, '`': quote,
-	':': sign, '=': sign, '@': sign, '>': sign,
+	':': sign, '=': sign, '@': sign, '>': sign, '$': sign,
 }
 
 func is(c byte, set class) bool { return classes[c]&set != 0 }
@@ -90,7 +90,8 @@ func hasPrefixFold(text, prefix string) bool {
 }
 
 func hasSuffixFold(text, suffix string) bool {
-	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
+	// The last letter settles most calls.
+	return len(text) >= len(suffix) && text[len(text)-1]|0x20 == suffix[len(suffix)-1]|0x20 && strings.EqualFold(text[len(text)-len(suffix):], suffix)
 }
 
 // folded holds a short word in lower case, so that a switch on it allocates nothing.
@@ -107,6 +108,11 @@ func (f *folded) of(word string) []byte {
 		}
 	}
 	return f[:len(word)]
+}
+
+func finalWord(text string) string {
+	_, word := lastWord(text)
+	return word
 }
 
 // lastWord splits the last word off a text, where snake_case, kebab-case and

@@ -23,7 +23,7 @@ func (s *scanner) userFlag(i int) {
 	} else if !all(user, digit) && !s.commandIs(i, "docker", "podman", "chown", "rsync", "date") { // those take user:group
 		s.addValue(colon+1, end, password)
 	}
-	s.valuesFrom = max(s.valuesFrom, end)
+	s.keepValue(start, end)
 }
 
 // passwordFlag handles the one-letter flags that carry a password in well-known commands.

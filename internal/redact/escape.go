@@ -13,11 +13,8 @@ const encodedPunctuation = '*'
 
 // unescape appends text without its JSON, URL and terminal escapes. If it has none, nothing is appended.
 func unescape(dst []byte, text string) (decoded []byte, changed bool) {
-	if strings.IndexByte(text, '\\') < 0 && strings.IndexByte(text, '%') < 0 && strings.IndexByte(text, '\x1b') < 0 {
-		return dst, false
-	}
-	copied := 0
-	for e := nextEscape(text, 0); e.start < len(text); e = nextEscape(text, e.end) {
+	copied, found := 0, escapesIn(text)
+	for e := found.next(0); e.start < len(text); e = found.next(e.end) {
 		dst = utf8.AppendRune(append(dst, text[copied:e.start]...), e.char)
 		copied = e.end
 	}
@@ -33,9 +30,34 @@ type escape struct {
 	char       rune
 }
 
-// nextEscape returns the first escape at or after from, or an empty one at the end of text.
-func nextEscape(text string, from int) escape {
-	for i := from; i < len(text); i++ {
+const escapeSigns = "\\%\x1b"
+
+// escapes walks a text's escapes. It keeps the next place of each sign, since IndexByte is far quicker than a loop.
+type escapes struct {
+	text  string
+	signs [len(escapeSigns)]int
+}
+
+func escapesIn(text string) escapes { return escapes{text, [...]int{-1, -1, -1}} }
+
+func (e *escapes) nextSign(from int) int {
+	for n := range e.signs {
+		if e.signs[n] >= from {
+			continue
+		}
+		if i := strings.IndexByte(e.text[from:], escapeSigns[n]); i >= 0 {
+			e.signs[n] = from + i
+		} else {
+			e.signs[n] = len(e.text)
+		}
+	}
+	return min(e.signs[0], e.signs[1], e.signs[2])
+}
+
+// next returns the first escape at or after from, or an empty one at the end of the text.
+func (e *escapes) next(from int) escape {
+	text := e.text
+	for i := e.nextSign(from); i < len(text); i = e.nextSign(i + 1) {
 		var char rune
 		var length int
 		switch text[i] {
@@ -114,11 +136,12 @@ func toEscapedOffsets(spans []span, text string) {
 	if len(spans) == 0 {
 		return
 	}
-	next, shift := nextEscape(text, 0), 0
+	found := escapesIn(text)
+	next, shift := found.next(0), 0
 	move := func(offset int) int {
 		for next.start < len(text) && next.start < offset+shift {
 			shift += next.end - next.start - utf8.RuneLen(next.char)
-			next = nextEscape(text, next.end)
+			next = found.next(next.end)
 		}
 		return offset + shift
 	}
@@ -133,10 +156,11 @@ func widenToEscapes(spans []span, text string) {
 	if len(spans) == 0 {
 		return
 	}
-	next := nextEscape(text, 0)
+	found := escapesIn(text)
+	next := found.next(0)
 	around := func(offset int) (start, end int) {
 		for next.start < len(text) && next.end <= offset {
-			next = nextEscape(text, next.end)
+			next = found.next(next.end)
 		}
 		if next.start < offset {
 			return next.start, next.end

@@ -19,10 +19,11 @@ func (s *scanner) credential(start int) {
 	end := skipTo(s.text, start, space|quote)
 	end = start + len(strings.TrimRight(s.text[start:end], ",;"))
 	value := s.text[start:end]
-	if !isCode(value) && (known && s.at(schemeEnd) == ' ' || !isWord(strings.TrimRight(value, ".?!")) && len(value) >= 8) {
+	if !isCode(value) && (known && s.at(schemeEnd) == ' ' || !isWord(strings.TrimRight(value, ".?!")) && len(value) >= 8 || len(value) >= 16) {
 		s.addValue(start, end, password)
+	} else {
+		s.keepValue(start, end)
 	}
-	s.valuesFrom = max(s.valuesFrom, end)
 }
 
 // cookies handles the pairs of a Cookie or Set-Cookie header.
@@ -41,7 +42,7 @@ func (s *scanner) cookies(start int) {
 		if name := s.text[start:nameEnd]; !oneOf(name, "path", "domain", "expires", "max-age", "samesite") {
 			s.addValue(nameEnd+1, end, max(roleOf(name), likelySecret))
 		}
-		s.valuesFrom = max(s.valuesFrom, end)
+		s.keepValue(start, end)
 		if s.at(end) != ';' {
 			return
 		}

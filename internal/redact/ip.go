@@ -45,7 +45,7 @@ func (s *scanner) isVersion(start, end int, address netip.Addr) bool {
 	if oneOf(word, "is", "number") {
 		_, word = lastWord(rest)
 	}
-	if oneOf(word, "version", "ver", "v", "versions") && len(gap) <= 4 && !has(gap, digit) {
+	if oneOf(word, "version", "ver", "v", "versions", "section", "clause") && len(gap) <= 4 && !has(gap, digit) {
 		return true
 	}
 	octets := address.As4()
@@ -55,7 +55,7 @@ func (s *scanner) isVersion(start, end int, address netip.Addr) bool {
 	if gap == "/" && is(at(word, 0), upper) && octets[3] == 0 { // Chrome/120.0.0.0
 		return true
 	}
-	if octets[0] > 30 {
+	if octets[0] > 30 || octets[1] > 30 || octets[0] == octets[1] && octets[2] == octets[3] { // 8.8.4.4
 		return false
 	}
 	if gap == "==" || gap == ">=" || gap == "~=" || gap == "-" || gap == "_" || s.at(end) == '-' && is(s.at(end+1), letter) {
@@ -77,7 +77,8 @@ func (s *scanner) isVersion(start, end int, address netip.Addr) bool {
 func (s *scanner) ipv6(i int) int {
 	const longest = len("ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255")
 	start := skipBack(s.text, i, hex)
-	if i-start > 4 || is(s.at(start-1), wordChar) {
+	// Times, slices such as a[1::2] and fingerprints do not start with a group of four.
+	if i-start != 4 && !strings.HasPrefix(s.text[start:], "::ffff:") && !strings.HasPrefix(s.text[start:], "64:ff9b:") || is(s.at(start-1), wordChar) {
 		return 0
 	}
 	end := i
@@ -95,8 +96,7 @@ func (s *scanner) ipv6(i int) int {
 	if colons == 8 && !strings.Contains(text, "::") { // with a port
 		text = text[:strings.LastIndexByte(text, ':')]
 	}
-	// Times, slices such as a[1::2], fingerprints and Face::add have no group of four, or no digit.
-	if colons < 7 && !strings.Contains(text, "::") || !has(text, digit) || i-start < 4 && !strings.HasPrefix(text, "::ffff:") && !strings.HasPrefix(text, "64:ff9b:") {
+	if colons < 7 && !strings.Contains(text, "::") || !has(text, digit) { // Face::add
 		return 0
 	}
 	if _, err := netip.ParseAddr(text); err != nil {

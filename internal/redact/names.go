@@ -15,16 +15,20 @@ const (
 	cloudAccount
 )
 
+func (r role) kind() Kind {
+	if r == cloudAccount {
+		return Account
+	}
+	return Secret
+}
+
 // roleOf judges a name such as DB_PASSWORD, apiKey or x-auth-token by its last words.
 func roleOf(name string) role {
 	var buffer folded
 	rest, word := lastWord(name)
-	for isVariant(word) {
+	for isVariant(buffer.of(word)) {
 		rest, word = lastWord(rest)
 	}
-	_, qualifier := lastWord(rest)
-	isVariable := qualifier != "" && all(name, upper|digit|underscore)
-
 	switch string(buffer.of(word)) {
 	case "":
 		return ordinary
@@ -36,11 +40,13 @@ func roleOf(name string) role {
 	case "passcode", "passwort", "kennwort", "senha", "passe", "mnemonic", "requirepass", "masterauth", "sshpass", "passwords", "secrets":
 		return password
 	case "phrase":
-		return roleIf(oneOf(qualifier, "pass", "seed", "recovery", "secret"), password)
-	case "key", "keys":
-		return keyRole(qualifier, isVariable)
+		return roleIf(oneOf(finalWord(rest), "pass", "seed", "recovery", "secret"), password)
+	case "key":
+		return keyRole(finalWord(rest), isVariable(name))
+	case "keys":
+		return keyRole(finalWord(rest), false)
 	case "token":
-		if isVariable || isCredentialQualifier(qualifier) {
+		if isVariable(name) || isCredentialQualifier(finalWord(rest)) {
 			return password
 		}
 		return likelySecret
@@ -76,6 +82,8 @@ func joinedRole(word string) role {
 	return roleIf(hasSuffixFold(word, "token"), likelySecret)
 }
 
+func isVariable(name string) bool { return has(name, underscore) && all(name, upper|digit|underscore) }
+
 func keyRole(qualifier string, isVariable bool) role {
 	var buffer folded
 	switch string(buffer.of(qualifier)) {
@@ -102,9 +110,8 @@ func isCredentialQualifier(word string) bool {
 }
 
 // isVariant reports whether a name's last word only says which one it is, as in API_KEY_PROD.
-func isVariant(word string) bool {
-	var buffer folded
-	switch string(buffer.of(word)) {
+func isVariant(word []byte) bool {
+	switch string(word) {
 	case "prod", "production", "staging", "dev", "test", "live", "old", "new", "base", "b", "v", "hex", "value", "string", "str", "data",
 		"plain", "raw", "confirm", "confirmation", "backup":
 		return true

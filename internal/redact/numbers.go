@@ -8,14 +8,19 @@ func (s *scanner) numbers(start, end int) {
 		next := skip(s.text, i, alnum)
 		switch {
 		case i < s.numbersFrom:
-		case i+36 <= end && isUUID(s.text[i:i+36]):
+		case next-i == 8 && i+36 <= end && isUUID(s.text[i:i+36]):
 			next = i + 36
 		case !is(s.text[i], digit):
-			s.numbersFrom = s.iban(i)
+			if is(s.at(i+3), digit) {
+				s.numbersFrom = s.iban(i)
+			}
 		case s.at(i-1) == '.' && is(s.at(i-2), digit): // a fraction, or part of a version
 		default:
-			if s.numbersFrom = s.ipv4(i); s.numbersFrom == 0 {
-				s.numbersFrom = s.number(i)
+			if s.at(next) == '.' {
+				s.numbersFrom = s.ipv4(i)
+			}
+			if s.numbersFrom <= i {
+				s.numbersFrom = s.number(i, "")
 			}
 		}
 		i = skipTo(s.text[:end], min(next, end), alnum)
@@ -38,13 +43,22 @@ type number struct {
 }
 
 // number handles the longest sensitive number that starts at start, and returns its end, or 0.
-func (s *scanner) number(start int) int {
+// Cue is the kind that its column announces, if any.
+func (s *scanner) number(start int, cue Kind) int {
 	var n number
 	s.readNumber(&n, start)
 	if n.count < 3 {
 		return 0
 	}
-	cue := s.cue(start)
+	if n.shaped(4, 2, 2) && n.isDate() {
+		return n.ends[2]
+	}
+	if cue == "" {
+		cue = cueIn(s.before(start))
+	}
+	if n.count < 6 && cue != securityCode && s.at(start-1) != '-' {
+		return 0
+	}
 	for ; n.groups > 0; n.groups, n.count = n.groups-1, n.count-n.sizes[n.groups-1] {
 		end := n.ends[n.groups-1]
 		if next := s.at(end); is(next, letter) && next != 'x' && n.count < 11 || is(next, hex) || (next == '.' || next == ':') && is(s.at(end+1), digit) && n.count < 13 {
@@ -75,19 +89,26 @@ func (s *scanner) readNumber(n *number, i int) {
 
 // join returns what joins two groups of digits at i, and where the second would start.
 func (s *scanner) join(i int) (join byte, next int) {
-	if c := s.at(i); (c == ' ' || c == '-' || c == '.' || c == '/') && is(s.at(i+1), digit) {
+	switch c := s.at(i); {
+	case (c == ' ' || c == '-' || c == '.' || c == '/') && is(s.at(i+1), digit):
 		return c, i + 1
+	case is(c, alnum|sign|newline) || is(s.at(i+1), letter):
+		return 0, i
 	}
-	for _, long := range [...]struct {
-		text string
-		join byte
-	}{{") ", ')'}, {")-", ')'}, {")", ')'}, {" (", '('}, {"-(", '('}, {"(", '('}, {" - ", '-'}, {" / ", '/'},
-		{"\u00a0", ' '}, {"\u202f", ' '}, {"\u2009", ' '}, {"\u2011", '-'}, {"\u2013", '-'}} {
+	for _, long := range longJoins {
 		if s.at(i) == long.text[0] && strings.HasPrefix(s.text[i:], long.text) {
 			return long.join, i + len(long.text)
 		}
 	}
 	return 0, i
+}
+
+var longJoins = []struct {
+	text string
+	join byte
+}{
+	{") ", ')'}, {")-", ')'}, {")", ')'}, {" (", '('}, {"-(", '('}, {"(", '('}, {" - ", '-'}, {" / ", '/'},
+	{"\u00a0", ' '}, {"\u202f", ' '}, {"\u2009", ' '}, {"\u2011", '-'}, {"\u2013", '-'},
 }
 
 func (n *number) shaped(sizes ...int) bool {
@@ -119,9 +140,11 @@ func (s *scanner) kindOfNumber(n *number, start, end int, cue Kind) Kind {
 		return Card
 	case cue == securityCode:
 		return kindIf(n.groups == 1 && n.count <= 8, Secret)
+	case n.groups == 4 && n.joins[3] == '-' && (strings.HasSuffix(s.text[:start], "ip-") || strings.HasSuffix(s.text[:start], "ec2-")): // EC2's host names
+		return IP
 	case n.count < 6 || n.isDate() && s.at(start-1) != '+':
 		return ""
-	case n.shaped(12) && (cue == Account || strings.HasPrefix(s.text[end:], ".dkr.ecr")), n.shaped(4, 4, 4) && cue == Account:
+	case n.shaped(12) && (cue == Account || s.nearAWS(start, end)), n.shaped(4, 4, 4) && cue == Account:
 		return Account
 	case cue == Bank, cue == Account && n.count >= 8:
 		return Bank
@@ -129,6 +152,12 @@ func (s *scanner) kindOfNumber(n *number, start, end int, cue Kind) Kind {
 		return SSN
 	}
 	return kindIf(s.isPhone(n, start, end, cue == Phone), Phone)
+}
+
+// nearAWS reports whether twelve digits stand where they would be an account's id.
+func (s *scanner) nearAWS(start, end int) bool {
+	around := s.text[max(start-lookBack, 0):min(end+lookBack/2, len(s.text))]
+	return strings.Contains(around, "aws") || strings.Contains(around, "AWS") || strings.Contains(around, "IAM") || strings.Contains(around, ".dkr.ecr")
 }
 
 func kindIf(condition bool, kind Kind) Kind {
@@ -146,16 +175,16 @@ func (s *scanner) inLongerCode(start, end int) bool {
 // securityCode is the cue for a PIN or a card's check digits, which are replaced as secrets.
 const securityCode Kind = "security code"
 
-// cue returns the kind of number that the last few words before i announce, if any.
-func (s *scanner) cue(i int) Kind {
+// cueIn returns the kind of number that the last few words of a text announce, if any.
+func cueIn(before string) Kind {
 	var buffer folded
-	before, word := s.before(i), ""
+	word, skipsName := "", false
 	for distance := range 5 {
 		if before, word = lastWord(before); word == "" {
 			break
 		}
 		switch string(buffer.of(word)) {
-		case "phone", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "whatsapp", "call", "ring", "dial", "sms", "txt", "contact", "reach", "msisdn", "ph", "mob", "telefon":
+		case "phone", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "whatsapp", "call", "ring", "dial", "sms", "txt", "text", "contact", "reach", "msisdn", "ph", "mob", "telefon":
 			return Phone
 		case "card", "visa", "mastercard", "amex", "cc", "pan":
 			return Card
@@ -169,9 +198,12 @@ func (s *scanner) cue(i int) Kind {
 			return SSN
 		case "pin", "cvv", "cvc", "otp":
 			return securityCode
-		case "is", "was", "number", "no", "nr", "num", "id", "code", "me", "us", "at", "on", "my", "our", "to", "security", "s", "now", "back", "the", "new", "free":
+		case "is", "was", "number", "no", "nr", "num", "id", "code", "me", "us", "him", "her", "them", "at", "on", "my", "our", "to", "security", "s", "now", "back", "the", "new", "free":
+			skipsName = skipsName || word == "at" || word == "on" // reach Ann at
 		default:
-			return ""
+			if !skipsName || !is(word[0], upper) {
+				return ""
+			}
 		}
 	}
 	return ""

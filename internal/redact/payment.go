@@ -80,7 +80,7 @@ func (s *scanner) iban(start int) int {
 	if found > 0 && all(s.text[start:found], hex) && (is(head[0], lower) || length > 28) {
 		found = 0
 	}
-	if found == 0 && s.cue(start) == Bank { // mistyped, but announced
+	if found == 0 && cueIn(s.before(start)) == Bank { // mistyped, but announced
 		found = longestEnd
 	}
 	s.add(start, found, Bank)

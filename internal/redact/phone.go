@@ -10,7 +10,7 @@ func (s *scanner) isPhone(n *number, start, end int, announced bool) bool {
 	}
 	if s.at(start-1) == '+' && !is(s.at(start-2), digit) {
 		isWhois := n.groups == 2 && n.sizes[0] <= 3 && n.sizes[1] >= 9 && n.sizes[1] <= 10
-		return n.count >= 8 && n.digits[0] != '0' && (!n.isDate() || isWhois) && (n.groups > 1 || n.count >= 10)
+		return n.count >= 8 && n.digits[0] != '0' && (!n.isDate() || isWhois || n.groups > 3 && n.sizes[0] <= 3) && (n.groups > 1 || n.count >= 10)
 	}
 	if announced {
 		return !n.isUnixTime()

@@ -4,7 +4,7 @@ import "strings"
 
 // keyword handles a word that announces a secret with no sign between them, as in "my password is …".
 func (s *scanner) keyword(start, end int) {
-	if start < s.valuesFrom || end-start > len("credentials") {
+	if start < s.valuesFrom {
 		return
 	}
 	var buffer folded
@@ -14,15 +14,28 @@ func (s *scanner) keyword(start, end int) {
 	case "key", "apikey", "token", "secret", "credential", "credentials", "pass", "login", "creds":
 		s.announced(end, maybeSecret)
 	case "bearer":
-		s.nextWord(end, likelySecret)
+		// "bearer tokens" and "bearer certificates" go on with a word.
+		if next := skip(s.text, end, blank); skip(s.text, next, lower)-next >= 16 || is(s.at(skip(s.text, next, lower)), wordChar|dash|quote) {
+			s.nextWord(end, likelySecret)
+		}
 	case "basic":
 		s.basic(end)
 	}
 }
 
+// keywordLengths has, for each first letter, a bit for the length of each word
+// in keyword. It spares most words of a text any other work.
+var keywordLengths = [32]uint16{
+	'a' & 31: 1 << 6, 'b' & 31: 1<<5 | 1<<6, 'c' & 31: 1<<5 | 1<<10 | 1<<11, 'i' & 31: 1 << 10, 'k' & 31: 1 << 3, 'l' & 31: 1 << 5,
+	'p' & 31: 1<<2 | 1<<3 | 1<<4 | 1<<6 | 1<<8 | 1<<10, 'r' & 31: 1 << 11, 's' & 31: 1 << 6, 't' & 31: 1 << 5,
+}
+
 // announced looks for a secret in the next few words of the sentence.
 func (s *scanner) announced(i int, r role) {
 	linked := true // the word before allows a value here
+	if strings.HasPrefix(s.text[i:], "'s ") {
+		i += 2
+	}
 	for range 7 {
 		start := skip(s.text, i, blank)
 		if start == i || start-i > lookBack {
@@ -44,7 +57,7 @@ func (s *scanner) announced(i int, r role) {
 		if endsClause {
 			return
 		}
-		linked = s.text[i-1] == ':' || oneOf(word, "is", "was", "to", "by", "be", "now", "ist", "es", "est", "=", "-", "->")
+		linked = s.text[i-1] == ':' || oneOf(word, "is", "was", "to", "by", "be", "now", "ist", "es", "est", "=", "-", "->", "|")
 	}
 }
 
@@ -53,15 +66,14 @@ func (s *scanner) isAnnouncedValue(start int, word string, r role, endsClause bo
 	case len(word) < 4 || isCode(word) || isPath(word):
 		return false
 	case r != password:
-		return isSecret(word, r)
+		return isSecret(word, r) && (!isWord(word) || len(word) >= 16 && (all(word, lower) || wordShare(word) < 0.7))
 	case isWord(strings.TrimRight(word, "!")):
 		// "The password is swordfish." but not "The password is wrong."
 		word = strings.TrimRight(word, "!")
 		before := s.text[:skipBack(s.text, start, blank)]
 		rest, verb := lastWord(before[max(len(before)-lookBack, 0):])
-		_, subject := lastWord(rest)
 		return len(word) >= 6 && word != "correct" && !isStatus(word) && !isFunctionWord(word) &&
-			(endsClause && oneOf(verb, "is") || oneOf(verb, "password") && oneOf(subject, "login") && endsClause || strings.HasSuffix(before, "is:"))
+			(endsClause && oneOf(verb, "is") || oneOf(verb, "password") && oneOf(finalWord(rest), "login") && endsClause || strings.HasSuffix(before, "is:"))
 	}
 	return all(word, digit) || !isQuantity(word) && !all(word, letter|base64Sign|dot|dash|underscore) && word[0] != '(' && word[0] != '-' || looksRandom(word)
 }
@@ -85,8 +97,7 @@ func isFunctionWord(word string) bool {
 		"see", "use", "add", "fix", "new", "await", "there", "its", "it's", "don't", "do", "does", "no")
 }
 
-// spacedName handles a flag, a variable or a quoted name that a space or a comma parts from its value:
-// --password x, ENV API_TOKEN x, define('DB_PASSWORD', 'x').
+// spacedName handles a flag or a variable with no sign before its value: --password x, ENV API_TOKEN x, setPassword("x").
 func (s *scanner) spacedName(start, end int) {
 	if start < s.valuesFrom || end-start > lookBack || s.text[end-1] == '.' {
 		return
@@ -97,10 +108,6 @@ func (s *scanner) spacedName(start, end int) {
 		s.userFlag(end)
 	case len(name) == 2 && name[0] == '-' || strings.HasPrefix(name, "-p") && !strings.HasPrefix(name, "-pass"):
 		s.passwordFlag(start)
-	case is(next, quote) && s.at(end+1) == ',':
-		if r := roleOf(name); r != ordinary && s.at(start-2) == '(' {
-			s.quotedValue(skip(s.text, end+2, blank), r)
-		}
 	case next == '(' && is(s.at(end+1), quote):
 		if roleOf(name) == password && hasPrefixFold(name[strings.LastIndexByte(name, '.')+1:], "set") {
 			s.quotedValue(end+1, password)
@@ -117,6 +124,19 @@ func (s *scanner) spacedName(start, end int) {
 	}
 }
 
+// argumentPair handles setenv("NAME", "value"), given the name.
+func (s *scanner) argumentPair(start, end int) {
+	if start < s.valuesFrom || end-start > lookBack {
+		return
+	}
+	switch r, value := roleOf(s.text[start:end]), skip(s.text, end+2, blank); {
+	case r == authorization && is(s.at(value), quote):
+		s.credential(value)
+	case r != ordinary:
+		s.quotedValue(value, r)
+	}
+}
+
 // nextWord takes the word after i as the value of a name of that role.
 func (s *scanner) nextWord(i int, r role) {
 	start := skip(s.text, i, blank)
@@ -124,8 +144,9 @@ func (s *scanner) nextWord(i int, r role) {
 		return
 	}
 	end := s.bareEnd(start, start)
-	if value := s.text[start:end]; !isPath(value) && !isFunctionWord(value) && !oneOf(value, "flag", "option", "authentication", "authorization") {
+	if value := s.text[start:end]; !isPath(value) && !isFunctionWord(value) && !oneOf(value, "flag", "option", "options", "authentication", "authorization") {
 		s.addValue(start, end, r)
+	} else {
+		s.keepValue(start, end)
 	}
-	s.valuesFrom = max(s.valuesFrom, end)
 }

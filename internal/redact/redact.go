@@ -55,11 +55,11 @@ func New(neverSend []string) (*Redactor, error) {
 func (r *Redactor) Text(text string) string {
 	row := r.newRow()
 	defer row.release()
-	if len(row.find(text, "")) == 0 {
-		return text
+	spans := row.find(text, "")
+	if len(spans) > 0 {
+		row.reserve(text)
 	}
-	row.reserve(text)
-	return row.text(text, "")
+	return row.replace(text, spans)
 }
 
 // placeholders numbers the values replaced in one row. Equal values share a
@@ -93,20 +93,22 @@ func (p *placeholders) name(kind Kind, value string) string {
 
 // reserve keeps the placeholders that text already holds from being handed out.
 func (p *placeholders) reserve(text string) {
-	if decoded, changed := unescape(nil, text); changed {
+	if strings.Contains(text, `\u00`) {
+		decoded, _ := unescape(nil, text)
 		p.reserveLiteral(string(decoded))
 	}
 	p.reserveLiteral(text)
 }
 
 func (p *placeholders) reserveLiteral(text string) {
-	for i := range len(text) {
+	for i := strings.IndexByte(text, '<'); i >= 0; i = strings.IndexByte(text, '<') {
 		if length := placeholderLength(text[i:]); length > 0 {
 			if p.taken == nil {
 				p.taken = map[string]bool{}
 			}
 			p.taken[text[i:i+length]] = true
 		}
+		text = text[i+1:]
 	}
 }
 

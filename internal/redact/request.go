@@ -13,8 +13,9 @@ func (r *Redactor) Request(request protocol.Request) (protocol.Request, []Kind) 
 	row := r.newRow()
 	defer row.release()
 
+	// This first look also gathers the secrets, so it never stops early.
 	dirty := false
-	visit(request, func(text string, isJSON bool) { dirty = dirty || row.holdsAny(text, isJSON) })
+	visit(request, func(text string, isJSON bool) { dirty = row.holdsAny(text, isJSON) || dirty })
 	if !dirty {
 		return request, nil
 	}
@@ -55,7 +56,7 @@ func (r *row) holdsAny(text string, isJSON bool) bool {
 		return len(r.find(text, "")) > 0
 	}
 	found := false
-	eachScalar(text, func(s scalar) { found = found || len(r.find(text[s.start:s.end], s.label)) > 0 })
+	eachScalar(text, func(s scalar) { found = len(r.find(text[s.start:s.end], s.label)) > 0 || found })
 	return found
 }
 

@@ -24,6 +24,7 @@ type row struct {
 	placeholders
 	neverSend []*regexp.Regexp
 	spans     []span
+	secrets   []string // found so far, to be replaced wherever else they stand
 	decoded   [escapeDepth][]byte
 }
 
@@ -36,13 +37,16 @@ func (r *Redactor) newRow() *row {
 }
 
 func (r *row) release() {
-	r.placeholders = placeholders{}
+	r.placeholders, r.secrets = placeholders{}, nil
 	rows.Put(r)
 }
 
 // text replaces the findings in one text. Label is the JSON key that names it, if any.
 func (r *row) text(text, label string) string {
-	spans := r.find(text, label)
+	return r.replace(text, r.find(text, label))
+}
+
+func (r *row) replace(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
 	}
@@ -80,6 +84,7 @@ func (r *row) findBelow(text, label string, depth int) {
 		toEscapedOffsets(r.spans, text)
 	} else {
 		r.spans = scan(r.spans, text, label)
+		r.findRepeats(text)
 	}
 	// The user's patterns see every layer: C:\reports\new is not an escape to them.
 	for _, pattern := range r.neverSend {
@@ -93,6 +98,28 @@ func (r *row) findBelow(text, label string, depth int) {
 	if escaped && len(r.neverSend) > 0 {
 		widenToEscapes(r.spans, text)
 		r.spans = merge(r.spans)
+	}
+}
+
+// findRepeats remembers the secrets just found, and finds the known ones where nothing announces them.
+func (r *row) findRepeats(text string) {
+	const mostRemembered = 32 // keeps the search linear
+	for _, s := range r.spans {
+		value := text[s.start:s.end]
+		// The password "postgres" is no reason to lose that word.
+		if s.kind == Secret && len(r.secrets) < mostRemembered && len(value) >= 7 && !isWord(value) && !slices.Contains(r.secrets, value) {
+			r.secrets = append(r.secrets, strings.Clone(value))
+		}
+	}
+	for _, secret := range r.secrets {
+		for end := 0; ; {
+			i := strings.Index(text[end:], secret)
+			if i < 0 {
+				break
+			}
+			end += i + len(secret)
+			r.spans = append(r.spans, span{end - len(secret), end, Secret})
+		}
 	}
 }
 

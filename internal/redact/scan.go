@@ -6,9 +6,11 @@ type scanner struct {
 	label string // the JSON key that names the text, if any
 	spans []span
 
-	// A value or a number is read once, although the scan goes on through it.
-	valuesFrom, numbersFrom int
-	hostSign                int // the @ between a URL's password and its host
+	// The scan goes on through a value or a number that was replaced, but starts no other there.
+	valuesFrom, numbersFrom     int
+	knowsKind, isSecretManifest bool
+	reread                      int // bytes of values that were read and kept
+	hostSign                    int // the @ between a URL's password and its host
 }
 
 // scan appends the findings in text, in no order and perhaps overlapping.
@@ -17,11 +19,22 @@ func scan(spans []span, text, label string) []span {
 	if label != "" {
 		s.labelled()
 	}
+	s.tables()
 	for i := 0; i < len(text); {
-		switch c := classes[text[i]]; {
-		case c&runChar != 0:
-			i = s.run(i)
-		case c&sign != 0:
+		start, seen := i, class(0)
+		for ; i < len(text) && is(text[i], runChar); i++ {
+			seen |= classes[text[i]]
+		}
+		// Most of any text is short plain words, with nothing of interest after them.
+		length := i - start
+		if i < len(text) && !is(text[i], sign|quote) && seen&^(letter|hex) == 0 && length < shortestToken && keywordLengths[text[start]&31]>>length&1 == 0 {
+			i++
+			continue
+		}
+		switch {
+		case i > start:
+			i = s.run(start, i, seen)
+		case is(text[i], sign):
 			i = s.sign(i)
 		default:
 			i++
@@ -38,42 +51,46 @@ func (s *scanner) add(start, end int, kind Kind) {
 
 func (s *scanner) at(i int) byte { return at(s.text, i) }
 
-// run looks at the unbroken run of letters, digits and joining signs at start,
-// and returns where the scan goes on.
-func (s *scanner) run(start int) int {
+// run looks at an unbroken run of letters, digits and joining signs, given the
+// classes seen in it, and returns where the scan goes on.
+func (s *scanner) run(start, end int, seen class) int {
 	text := s.text
-	end, seen := start, class(0)
-	for end < len(text) && is(text[end], runChar) {
-		seen |= classes[text[end]]
-		end++
-	}
-	if end-start >= shortestToken && seen&(digit|upper|underscore|dash) != 0 {
+	if end-start >= shortestToken {
 		s.tokens(start, end)
 	}
 	if seen&digit != 0 {
 		s.numbers(start, end)
 	}
+	if text[end-1] == 'Q' && s.at(end) == '~' {
+		s.azureSecret(end)
+	}
 	if end-start < 2 {
 		return end
 	}
-	if seen&(dash|underscore|dot) != 0 {
-		if next := s.keyBlock(start, end); next > end {
-			return next
-		}
-		s.spacedName(start, end)
-	} else if seen&digit == 0 {
+	if is(s.at(end), quote) && s.at(end+1) == ',' && s.at(start-2) == '(' {
+		s.argumentPair(start, end)
+	}
+	switch {
+	case seen&(dash|underscore|dot|digit) == 0:
 		s.keyword(start, end)
+	case seen&(dash|underscore|dot) != 0 && seen&letter != 0:
+		s.spacedName(start, end)
+	}
+	if seen&dash != 0 {
+		return max(s.keyBlock(start, end), end)
 	}
 	return end
 }
 
-// sign looks around the : = @ or > at i, and returns where the scan goes on.
+// sign looks around the : = @ $ or > at i, and returns where the scan goes on.
 func (s *scanner) sign(i int) int {
 	switch s.text[i] {
 	case '@':
 		if i != s.hostSign {
 			s.email(i)
 		}
+	case '$':
+		s.passwordHash(i)
 	case '>':
 		s.element(i)
 	case '=':
@@ -86,7 +103,9 @@ func (s *scanner) sign(i int) int {
 		if end := max(s.arn(i), s.ipv6(i)); end > i {
 			return end
 		}
-		s.assignment(i)
+		if !is(s.at(i-1), digit) || !is(s.at(i+1), digit) { // not a time of day
+			s.assignment(i)
+		}
 	}
 	return i + 1
 }

@@ -32,6 +32,14 @@ func TestOnlyTheSensitivePartIsReplaced(t *testing.T) {
 		{"secret: |\n  one\n  two\nnext: 1", "secret: |\n  <secret-1>\nnext: 1"},
 		{`password: str = "swordfish"`, `password: str = "<secret-1>"`},
 		{"**Password:** swordfish", "**Password:** <secret-1>"},
+		{"login with hunter22 failed; PASSWORD=hunter22", "login with <secret-1> failed; PASSWORD=<secret-1>"},
+		{"<token> is set by password=pear", "<token> is set by password=<secret-1>"},
+		{"user;password;phone\r\nann;\"a;b\";5550132\r\nbob;pear;\r\nEnd", "user;password;phone\r\nann;\"<secret-1>\";<phone-1>\r\nbob;<secret-2>;\r\nEnd"},
+		{"| user | API key |\n|---|---|\n| ann | pear |", "| user | API key |\n|---|---|\n| ann | <secret-1> |"},
+		{"data:\n  db: cGVhcg==\nkind: Secret", "data:\n  db: <secret-1>\nkind: Secret"},
+		{"password:\n  pear\nsecret:\n  name: plum", "password:\n  <secret-1>\nsecret:\n  name: plum"},
+		{`os.Setenv("PASSWORD", "pear")`, `os.Setenv("PASSWORD", "<secret-1>")`},
+		{"reach Ann at 4155550132 or +81-3-1234-5678", "reach Ann at <phone-1> or <phone-2>"},
 		{"The password is swordfish.", "The password is <secret-1>."},
 		{`curl -H "Authorization: Bearer abc" host`, `curl -H "Authorization: Bearer <secret-1>" host`},
 		{"Set-Cookie: id=a3fWa9xx; Path=/; Max-Age=2592000", "Set-Cookie: id=<secret-1>; Path=/; Max-Age=2592000"},
@@ -68,6 +76,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"I forgot my password and the reset link is broken.", "My password is incorrect.", "Password: must be at least 8 characters",
 		"password = os.environ['DB_PASSWORD']", "password: string;", "API_KEY=${API_KEY}", "token: ${{ secrets.TOKEN }}", "PASSWORD=$PASSWORD",
 		"max_tokens=4096 token_count: 123456", "--- PASS: TestLogin (0.00s)", "PWD=/home/ann", "key: user_name", "The secret is patience and the key is practice",
+		"secret := make([]byte, 48)", "cipher_TLS_RSA_WITH_AES_128_GCM_SHA256", "bearer certificates", "see Section 8.1.2.6",
 		"sk-learn-compatible-estimators", "AbstractSingletonProxyFactoryBean2Test", "src/main/java/com/Example/HTTPServerV2/IOUtils", `C:\new\table 100%`,
 	} {
 		if got := new(Redactor).Text(text); got != text {
@@ -102,6 +111,15 @@ func TestSecretFile(t *testing.T) {
 	for _, name := range []string{".env.example", "id_rsa.pub", "secrets.go", "docs/secrets.md", "keyboard.json", "environment.yml", "config", "internal/secrets", "."} {
 		if SecretFile(name) {
 			t.Errorf("%s is seen as a secret file", name)
+		}
+	}
+}
+
+func TestEveryKeywordAnnouncesASecret(t *testing.T) {
+	for word := range strings.FieldsSeq("password passwd passphrase passcode pwd pw passwort requirepass identified pgpassword " +
+		"key apikey token secret credential credentials pass login creds Bearer Basic") {
+		if got := new(Redactor).Text(word + " YW5uOnBlYXItcGx1bS05 ok"); got != word+" <secret-1> ok" {
+			t.Errorf("got %q", got)
 		}
 	}
 }

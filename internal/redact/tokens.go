@@ -30,7 +30,7 @@ func (s *scanner) vendorToken(i, wordEnd, runEnd int) int {
 	if s.at(i-1) == ':' && rest[0] == 'A' && len(rest) >= 33 && i-1-skipBack(s.text, i-1, digit) >= 5 { // a Telegram bot's
 		return skip(s.text, i, wordChar|dash)
 	}
-	for _, vendor := range vendorsStartingWith(rest[0]) {
+	for _, vendor := range vendorsStartingWith(rest[:2]) {
 		if !strings.HasPrefix(rest, vendor.prefix) {
 			continue
 		}
@@ -45,17 +45,46 @@ func (s *scanner) vendorToken(i, wordEnd, runEnd int) int {
 	if word := s.text[i:wordEnd]; len(word) == 32 && strings.HasPrefix(s.text[wordEnd:], "-us") && all(word, hex) && is(s.at(wordEnd+3), digit) { // Mailchimp's
 		return skip(s.text, wordEnd+3, digit)
 	}
+	if len(rest) >= 82 && wordEnd-i == 17 && strings.HasPrefix(rest, "pat") && all(rest[18:82], hex) { // Airtable's
+		return i + 82
+	}
 	return 0
+}
+
+// azureSecret handles Azure's client secrets, which have a digit and Q~ after their first three characters.
+func (s *scanner) azureSecret(tilde int) {
+	end := tilde
+	for end < tilde+40 && (is(s.at(end), nameChar) || s.at(end) == '~') {
+		end++
+	}
+	if tilde >= 5 && is(s.text[tilde-2], digit) && end-tilde > 31 {
+		s.add(tilde-5, end, Secret)
+	}
+}
+
+// passwordHash handles the $id$salt$hash of a password file, which can be attacked offline.
+func (s *scanner) passwordHash(start int) {
+	idEnd := skip(s.text, start+1, alnum|dash)
+	if start < s.valuesFrom || s.at(idEnd) != '$' || !oneOf(s.text[start+1:idEnd], "1", "2a", "2b", "2y", "5", "6", "y", "apr1", "argon2i", "argon2id", "scrypt") {
+		return
+	}
+	end := idEnd
+	for is(s.at(end), runChar) || s.at(end) != 0 && strings.IndexByte("$=,", s.text[end]) >= 0 {
+		end++
+	}
+	if end-idEnd >= 28 {
+		s.replaceValue(start, end, password)
+	}
 }
 
 // isGenerated tells the body of a token from words that happen to follow its prefix, as in sk-learn-compatible-api.
 func isGenerated(body string) bool {
-	if looksRandom(body) || len(body) >= 36 && isUUID(body[:36]) {
+	if has(body, upper) && has(body, lower|digit) && wordShare(body) < 0.85 || len(body) >= 36 && isUUID(body[:36]) {
 		return true
 	}
 	for start := 0; start < len(body); {
 		end := skip(body, start, alnum)
-		if part := body[start:end]; len(part) >= 20 || len(part) >= 10 && has(part, digit) {
+		if part := body[start:end]; len(part) >= 20 || len(part) >= 8 && has(part, digit) {
 			return true
 		}
 		start = end + 1
@@ -67,9 +96,6 @@ func isGenerated(body string) bool {
 func (s *scanner) unmarked(start, end int) {
 	if s.isDigest(start) {
 		return
-	}
-	if s.at(end) == '~' && s.at(end-1) == 'Q' || s.at(start-1) == '~' && s.at(start-2) == 'Q' { // Azure's client secrets
-		s.add(skipBack(s.text, start-1, nameChar), skip(s.text, end, nameChar), Secret)
 	}
 	run := strings.TrimRight(s.text[start:end], ".")
 	if !strings.Contains(run, ".") && isRandomThroughout(run) {
@@ -93,7 +119,7 @@ func isRandomThroughout(text string) bool {
 			signs++
 		}
 	}
-	return signs*6 <= len(text) && looksRandom(text) && wordShare(text) < 0.55
+	return signs*6 <= len(text) && strings.Count(text, "_")*9 <= len(text) && looksRandom(text) && wordShare(text) < 0.55
 }
 
 // wordShare returns how much of the text is in stretches of three or more small letters with a vowel.

@@ -11,8 +11,7 @@ func isSecret(value string, r role) bool {
 	case password, authorization, cloudAccount:
 		return true
 	case likelySecret, cookies:
-		return len(value) >= 6 && !has(value, space) && !isQuantity(value) &&
-			(has(value, digit) && !isPath(value) || len(value) >= 12 && (looksRandom(value) || all(value, lower)))
+		return len(value) >= 6 && !has(value, space) && !isQuantity(value) && !isPath(value) && (len(value) >= 8 || has(value, digit))
 	case maybeSecret:
 		return len(value) >= 16 && all(strings.TrimRight(value, "="), runChar) && !isPath(value) && hasRandomPart(value)
 	}
@@ -60,7 +59,7 @@ func isCode(value string) bool {
 	if arguments == "" {
 		return strings.ContainsAny(name, "._")
 	}
-	return is(arguments[0], quote) || all(strings.TrimRight(arguments, ")]"), nameChar) && (strings.Contains(name, ".") || strings.ContainsAny(arguments, ")]"))
+	return is(arguments[0], quote) || len(name) >= 12 || all(strings.TrimRight(arguments, ")]"), nameChar) && (strings.Contains(name, ".") || strings.ContainsAny(arguments, ")]"))
 }
 
 // isQuantity reports whether a value is a count, a version, a date or a duration.
@@ -94,7 +93,7 @@ func hasRandomPart(value string) bool {
 	}
 	for start := skipTo(value, 0, alnum); start < len(value); {
 		end := skip(value, start, alnum)
-		if part := value[start:end]; len(part) >= 16 && has(part, digit) && has(part, letter) {
+		if part := value[start:end]; len(part) >= 16 && has(part, letter) && (has(part, digit) || len(part) >= 20 && wordShare(part) < 0.7) {
 			return true
 		}
 		start = skipTo(value, end, alnum)

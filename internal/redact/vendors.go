@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"cmp"
-	"slices"
-)
+import "sort"
 
 // vendor is the shape of a service's tokens. Lengths are lower bounds, since
 // services lengthen their tokens and logs cut them short.
@@ -19,10 +16,11 @@ const (
 	base64Body = urlSafe | base64Sign
 )
 
-func vendorsStartingWith(c byte) []vendor {
-	first, _ := slices.BinarySearchFunc(vendors, c, func(v vendor, c byte) int { return cmp.Compare(v.prefix[0], c) })
+func vendorsStartingWith(pair string) []vendor {
+	key := func(text string) int { return int(text[0])<<8 | int(text[1]) }
+	first := sort.Search(len(vendors), func(i int) bool { return key(vendors[i].prefix) >= key(pair) })
 	last := first
-	for last < len(vendors) && vendors[last].prefix[0] == c {
+	for last < len(vendors) && key(vendors[last].prefix) == key(pair) {
 		last++
 	}
 	return vendors[first:last]
@@ -54,7 +52,7 @@ var vendors = []vendor{
 	{"EAA", urlSafe, 20},
 	{"EZAK", urlSafe, 20},
 	{"EZTK", urlSafe, 20},
-	{"FLWSECK", urlSafe, 20},
+	{"FLWSECK", urlSafe, 16},
 	{"GOCSPX-", urlSafe, 20},
 	{"GR1348941", urlSafe, 20},
 	{"HRKU-", urlSafe, 20},
@@ -70,7 +68,7 @@ var vendors = []vendor{
 	{"access-production-", urlSafe, 20},
 	{"access-sandbox-", urlSafe, 20},
 	{"api_org_", urlSafe, 20},
-	{"bedrock-api-key-", base64Body, 30},
+	{"bedrock-api-key-", base64Body, 24},
 	{"bkua_", urlSafe, 20},
 	{"cmVmd", alnum, 28},
 	{"dapi", hex, 32},
@@ -124,6 +122,7 @@ var vendors = []vendor{
 	{"npm_", alnum, 28},
 	{"ntn_", alnum, 28},
 	{"nvapi-", urlSafe, 20},
+	{"ocid1.", dotted, 24},
 	{"ops_eyJ", base64Body, 30},
 	{"p8e-", urlSafe, 20},
 	{"pcsk_", urlSafe, 20},
@@ -153,7 +152,7 @@ var vendors = []vendor{
 	{"shpca_", urlSafe, 20},
 	{"shppa_", urlSafe, 20},
 	{"shpss_", urlSafe, 20},
-	{"sk-", urlSafe, 20},
+	{"sk-", urlSafe, 16},
 	{"sk.eyJ", dotted, 24},
 	{"sk_", urlSafe, 20},
 	{"sk_live_", alnum, 10},
