@@ -52,6 +52,12 @@ func TestScripts(t *testing.T) {
 			"received": receivedCommand,
 			"requests": requestsCommand,
 			"onterm":   onTerminalCommand,
+
+			"lastid":      lastIDCommand,
+			"edit":        editCommand,
+			"rows":        rowsCommand,
+			"together":    togetherCommand,
+			"killwriting": killWritingCommand,
 		},
 	})
 }

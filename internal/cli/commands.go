@@ -24,7 +24,9 @@ func (a *app) groups() []group {
 
 		{"Servers", []*cobra.Command{}},
 
-		{"Trust", []*cobra.Command{}},
+		{"Trust", []*cobra.Command{
+			a.ledgerCommand(), a.labelCommand(), a.gradeCommand(), a.learnCommand(), a.topCommand(), a.evalCommand(),
+		}},
 
 		{setUpGroup, []*cobra.Command{}},
 	}

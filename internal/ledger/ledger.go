@@ -92,11 +92,12 @@ func (l *Ledger) Append(decisions []Decision) ([]string, error) {
 	return ids, textErr
 }
 
+// notWritten adds the way out to an error that has none.
 func notWritten(err error) error {
-	if errors.Is(err, errLockHeld) {
-		return fmt.Errorf("not recorded in the ledger: %w", err)
+	if errors.Is(err, errLockHeld) || errors.Is(err, errNewer) {
+		return err
 	}
-	return fmt.Errorf("not recorded in the ledger: %w; make SAYSO_HOME writable, or pass --no-record", err)
+	return fmt.Errorf("%w; make SAYSO_HOME writable, or pass --no-record", err)
 }
 
 const (

@@ -91,6 +91,15 @@ func (r Record) Question(i int) protocol.Question {
 	return r.Questions[i]
 }
 
+// Answer returns an answer under the names of [Record.Question].
+func (r Record) Answer(i int) protocol.Answer {
+	answer := r.Answers[i]
+	if answer.Err == nil {
+		answer.Outcomes = protocol.NewAnswer(r.Question(i), answer.Probabilities()).Outcomes
+	}
+	return answer
+}
+
 // Label returns the label in force on a question, if it has one.
 func (r Record) Label(i int) (Label, bool) {
 	for _, label := range r.Labels {

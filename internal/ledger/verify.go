@@ -135,7 +135,7 @@ func (l *Ledger) verify(c chain) (*walk, error) {
 	w.explainGaps()
 	w.file, w.line = filepath.Base(c.activePath()), 0
 	if reached := w.last.Seq + w.damaged; reached < w.head.Seq {
-		w.report(Cut, reached+1, "the end was cut off: "+span(reached+1, w.head.Seq)+" missing")
+		w.report(Cut, reached+1, "the end was cut off: "+span(reached+1, w.head.Seq)+" lost")
 	}
 	if s.headErr != nil && w.records > 0 {
 		state := "damaged"
@@ -216,12 +216,12 @@ func (w *walk) explainGaps() {
 		switch missing := g.last - g.first + 1 - g.found; {
 		case g.found > 0:
 			g.problem.Kind = Reordered
-			g.problem.Message = fmt.Sprintf("out of order: %s not before record %d", span(g.first, g.last), g.last+1)
+			g.problem.Message = fmt.Sprintf("out of order: %s written before record %d, which now stands first", span(g.first, g.last), g.last+1)
 			if missing > 0 {
 				g.problem.Message += fmt.Sprintf(", and %d of them removed", missing)
 			}
 		case missing > 0:
-			g.problem.Message = span(g.first, g.last) + " missing before this line: removed"
+			g.problem.Message = span(g.first, g.last) + " removed before this line"
 		default:
 			w.forget(g.problem)
 		}
@@ -243,9 +243,9 @@ func (w *walk) forget(problem *Problem) {
 
 func span(first, last int64) string {
 	if first == last {
-		return fmt.Sprintf("record %d is", first)
+		return fmt.Sprintf("record %d was", first)
 	}
-	return fmt.Sprintf("records %d to %d are", first, last)
+	return fmt.Sprintf("records %d to %d were", first, last)
 }
 
 // named returns a line's id in brackets, if it still has one that is safe to print.
