@@ -194,7 +194,7 @@ func (w *walker) printer(in invocation) (string, bool) {
 			return w.places.Project, true
 		}
 	}
-	return "", shellSetup(in)
+	return "true\n", shellSetup(in) // harmless to whatever runs it
 }
 
 // shellSetup reports whether a program prints the settings that its manual says to eval.

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"io"
 	"maps"
 	"slices"
@@ -197,7 +196,7 @@ func (w *walker) expander(word *syntax.Word) (*expand.Config, *environment) {
 			if !w.spend(len(outputs[node])) {
 				return errTooLong
 			}
-			_, err := io.WriteString(out, cmp.Or(outputs[node], place.Unknown))
+			_, err := io.WriteString(out, orUnknown(outputs[node]))
 			return err
 		},
 		ProcSubst: func(node *syntax.ProcSubst) (string, error) {

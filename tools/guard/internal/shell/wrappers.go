@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -139,7 +138,7 @@ func (w *walker) wrapped(spec wrapper, in invocation, own arguments, inner []str
 	if oneOf(in.name, "command builtin") {
 		return run()
 	}
-	return cmp.Or(w.isolated(run), place.Unknown)
+	return orUnknown(w.isolated(run))
 }
 
 // environmentOperands takes the NAME=value words that env and sudo accept before a command.

@@ -1,0 +1,70 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"sayso"
+	"sayso/protocol"
+)
+
+// Opinion is a model's answer about a command that the rules allow.
+type Opinion struct {
+	Name       string  `json:"name"`
+	Answer     Verdict `json:"answer"`
+	Confidence float64 `json:"confidence"`
+}
+
+// request asks for the verdict itself. Rules and models answer the same question, so both can be graded on it.
+func request(command string) sayso.Request {
+	question := sayso.Choice("What should happen to this shell command?").WithID("verdict").
+		WithOption(string(Allow), "it only reads, builds or tests, or makes a small change that is easy to undo").
+		WithOption(string(Ask), "it deletes, overwrites, stops or publishes something, so a person should look first").
+		WithOption(string(Block), "it destroys a system or its data beyond recovery, or leaks secrets")
+	question.Gate = protocol.Gate{Hold: []string{string(Block)}, Escalate: []string{string(Ask)}}
+	return sayso.Request{State: sayso.Text(command), Questions: []sayso.Question{question}, Origin: protocol.Origin{Tool: "guard"}}
+}
+
+// consult lets the model object to a command that the rules allow.
+func consult(ctx context.Context, client *sayso.Client, command string, result *Result) error {
+	if command == "" { // it was all comments
+		return nil
+	}
+	response, err := client.Do(ctx, request(command))
+	if err == nil {
+		err = response.Err()
+	}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil, errors.Is(err, sayso.ErrTooLarge), errors.Is(err, sayso.ErrBadAnswer):
+		result.object(unchecked(err))
+		return nil
+	case errors.Is(err, sayso.ErrUnavailable), errors.Is(err, sayso.ErrBudget):
+		result.Notes = append(result.Notes, fmt.Sprintf("the model could not be asked, so the rules' verdict stands: %v", err))
+		return nil
+	default:
+		return err
+	}
+
+	answer := response.Answers[0]
+	result.ID = response.ID
+	result.Model = &Opinion{Name: response.Model, Answer: Verdict(answer.Label()), Confidence: answer.Confidence()}
+	reason := Reason{Rule: "model.objects", Verdict: Ask, Safer: "read the command, and run it yourself if it is what you want"}
+	switch {
+	case answer.Action == sayso.Act:
+		return nil
+	case !answer.Sure:
+		reason.Rule, reason.Why = "model.unsure", "the model is not sure that it is harmless"
+	case answer.Action == sayso.Hold:
+		reason.Verdict, reason.Why = Block, "the model judges that it destroys something or leaks secrets"
+	default:
+		reason.Why = "the model judges that a person should look"
+	}
+	result.object(reason)
+	return nil
+}
+
+func record(client *sayso.Client, command string, verdict Verdict) string {
+	return ""
+}
