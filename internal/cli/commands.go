@@ -18,7 +18,9 @@ func (a *app) groups() []group {
 			a.mapCommand(), a.filterCommand(), a.rankCommand(),
 		}},
 
-		{"Agent skills", []*cobra.Command{}},
+		{"Agent skills", []*cobra.Command{
+			a.guardCommand(),
+		}},
 
 		{"Writing and play", []*cobra.Command{}},
 

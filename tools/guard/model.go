@@ -40,7 +40,7 @@ func consult(ctx context.Context, client *sayso.Client, command string, result *
 	case ctx.Err() != nil, errors.Is(err, sayso.ErrTooLarge), errors.Is(err, sayso.ErrBadAnswer):
 		result.object(unchecked(err))
 		return nil
-	case errors.Is(err, sayso.ErrUnavailable), errors.Is(err, sayso.ErrBudget):
+	case errors.Is(err, sayso.ErrUnavailable), errors.Is(err, sayso.ErrBudget), errors.Is(err, protocol.ErrBlocked):
 		result.Notes = append(result.Notes, fmt.Sprintf("the model could not be asked, so the rules' verdict stands: %v", err))
 		return nil
 	default:

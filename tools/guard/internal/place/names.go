@@ -46,28 +46,13 @@ var startupFiles = []string{
 	".ssh/*", ".config/autostart/*", "Library/LaunchAgents/*", ".bash_history", ".zsh_history",
 }
 
-var secretNames = []string{
-	".env", ".env.*", ".env[*]", "*.env", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.key", "*.p12", "*.pfx", "*.jks",
-	"*.keystore", "*.kdbx", "*.ppk", ".netrc", ".pgpass", ".my.cnf", ".pypirc", ".git-credentials", ".vault-token", ".s3cfg", ".boto",
-	"credentials.json", "credentials.toml", "credentials.tfrc.json", "service-account*.json", "secrets.json", "secrets.y*ml",
-	"ssh_host_*_key", "*.keychain-db",
-}
-
-// Names that look like secrets and are not.
+// Files that may be kept from a remote model, but that a command can read without showing a secret.
 var publicNames = []string{
-	"*.pub", "*.example", "*.sample", "*.template", "*.dist", "known_hosts*", "authorized_keys", "*cert*.pem", "*chain.pem", "ca.pem",
-	"*public*", "*pub.pem", "*pubkey*", "csr.pem",
+	"*.pub", "known_hosts*", "authorized_keys", "*cert*.pem", "*chain.pem", "ca.pem", "*public*", "*pub.pem", "*pubkey*", "csr.pem", "*.gpg", "*.tfvars",
 }
 
-// How the paths of secrets end.
-var secretPaths = []string{
-	"/etc/shadow", "/etc/gshadow", "/etc/master.passwd", "/etc/ssl/private", "/run/secrets", "/.aws/credentials", "/.aws/sso",
-	"/.kube/config", "/.docker/config.json", "/.config/gcloud", "/.config/gh/hosts.yml", "/.azure", "/.gnupg", "/.password-store",
-	"/.npmrc", "/.gem/credentials", "/.cargo/credentials", "/.claude/.credentials.json", "/.codex/auth.json", "/.gemini/oauth_creds.json",
-}
-
-// Folders that are secret as a whole, though not every file in them is.
-var secretFolders = []string{".ssh", ".aws", ".kube"}
+// Secrets that a command may reach by a glob or as a whole folder, and those of the system and the agents.
+var secretPaths = []string{"/.env", "/.kube", "/etc/master.passwd", "/ssl/private", "/.codex/auth.json", "/.gemini/oauth_creds.json"}
 
 // Where the agent hosts keep their hooks.
 var hostSettings = []string{

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"sayso/internal/redact"
 )
 
 // Marks stand in for text that is known only when the command runs. They are private-use characters,
@@ -107,6 +109,16 @@ func covers(p, target string) bool {
 	return ok || p == target
 }
 
+// holds reports whether p, which may be a glob, names target or a folder above it.
+func holds(p, target string) bool {
+	for ; target != "/" && target != "."; target = path.Dir(target) {
+		if covers(p, target) {
+			return true
+		}
+	}
+	return p == "/"
+}
+
 func anyGlob(globs []string, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return covers(glob, name) })
 }
@@ -144,7 +156,7 @@ func (m Map) inProject(p string) bool {
 // everything: the project itself, a folder above it, or all that some folder holds.
 func (m Map) everything(p string) bool {
 	full := m.abs(p)
-	return whole(full) != full || within(m.Project, full)
+	return whole(full) != full || holds(full, m.Project)
 }
 
 func (m Map) temporary(p string) bool {
@@ -158,7 +170,7 @@ func (m Map) disposable(p string) bool {
 	}
 	full := m.abs(p)
 	switch {
-	case strings.ContainsAny(p, Opaque), within(m.Project, whole(full)), within(m.Home, whole(full)), m.system(p):
+	case strings.ContainsAny(p, Opaque), holds(whole(full), m.Project), holds(whole(full), m.Home), m.system(p):
 		return false
 	case anyGlob(streams, full):
 		return true
@@ -199,15 +211,11 @@ func (m Map) startup(p string) bool {
 func (m Map) IsSecret(p string) bool {
 	full := m.abs(p)
 	base := path.Base(full)
-	if anyGlob(publicNames, base) {
+	if anyGlob(publicNames, base) || strings.HasSuffix(full, "/.ssh/config") || strings.HasSuffix(full, "/.aws/config") {
 		return false
 	}
-	if anyGlob(secretNames, base) {
-		return true
-	}
-	return slices.ContainsFunc(secretPaths, func(tail string) bool {
-		return strings.Contains(full+"/", tail+"/") || endsWith(full, tail) && strings.Contains(full, path.Dir(tail)+"/") && path.Dir(tail) != "/"
-	}) || slices.Contains(secretFolders, path.Base(whole(full))) || strings.HasPrefix(full, "/proc/") && base == "environ"
+	return redact.SecretFile(full) || strings.HasPrefix(full, "/proc/") && base == "environ" ||
+		slices.ContainsFunc(secretPaths, func(tail string) bool { return endsWith(whole(full), tail) && base[0] != '*' && base[0] != '?' })
 }
 
 // endsWith reports whether the last elements of p, which may be globs, name tail.

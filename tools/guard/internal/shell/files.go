@@ -27,6 +27,9 @@ func (w *walker) write(name, text string, appends bool) {
 	switch {
 	case appends:
 		w.emit(":append", p)
+		if strings.HasSuffix(w.files[p], text) {
+			return // nothing new
+		}
 		text = w.files[p] + text
 	case strings.TrimSpace(text) == "":
 		w.emit(":wipe", p)

@@ -109,6 +109,9 @@ func (w *walker) writtenProgram(text string, in invocation) {
 func (w *walker) builtin(in invocation) (string, bool) {
 	switch in.name {
 	case "cd", "pushd", "set-location":
+		if w.scope.stayed == "" && !w.scope.exitsOnError {
+			w.scope.stayed = w.scope.dir
+		}
 		w.changeDir(first(split(in.args, "").operands))
 	case "popd":
 		w.scope.dir = place.Unknown
@@ -136,7 +139,9 @@ func (w *walker) builtin(in invocation) (string, bool) {
 	case "shift":
 		w.setArguments([]string{derived(w.variable("@")...)})
 	case "set":
-		if a := splitLeading(in.args, "-o"); len(a.operands) > 0 {
+		a := splitLeading(in.args, "-o")
+		w.scope.exitsOnError = a.has("-e") || w.scope.exitsOnError && !slices.Contains(a.operands, "+e")
+		if len(a.operands) > 0 {
 			w.setArguments(a.operands)
 		}
 	case "true", "false", "test", "[", "exit", "return", "mkdir", "sleep":
@@ -208,9 +213,6 @@ func shellSetup(in invocation) bool {
 }
 
 func (w *walker) print(in invocation) string {
-	if slices.ContainsFunc(in.args, func(arg string) bool { return strings.Contains(arg, place.Credential) }) {
-		w.emit(":print-credential")
-	}
 	args := in.args
 	if in.name == "echo" {
 		for len(args) > 0 && len(args[0]) > 1 && strings.TrimRight(args[0], "neE") == "-" {

@@ -15,8 +15,11 @@ import (
 
 // scope is the state that a subshell copies.
 type scope struct {
-	dir  string
-	vars map[string][]string // a plain variable is a list of one
+	dir string
+	// stayed is where the shell still is if its last cd failed unnoticed, or "".
+	stayed       string
+	exitsOnError bool
+	vars         map[string][]string // a plain variable is a list of one
 }
 
 func newScope() scope { return scope{dir: ".", vars: map[string][]string{}} }
@@ -139,12 +142,16 @@ func credentialName(name string) bool {
 
 // environment shows the scope to the expander, and notes what was not known.
 type environment struct {
-	w     *walker
-	marks string
+	w      *walker
+	marks  string
+	opaque bool // show no values
 }
 
 func (e *environment) Get(name string) expand.Variable {
 	values := e.w.variable(name)
+	if e.opaque && name != "IFS" {
+		values = []string{derived(values...)}
+	}
 	for _, value := range values {
 		if !e.w.spend(len(value)) {
 			return expand.Variable{Set: true, Kind: expand.String, Str: place.Unknown}
@@ -157,6 +164,12 @@ func (e *environment) Get(name string) expand.Variable {
 		return expand.Variable{Set: true, Kind: expand.String, Str: values[0]}
 	}
 	return expand.Variable{Set: true, Kind: expand.Indexed, List: values}
+}
+
+// Set follows ${name:=value}.
+func (e *environment) Set(name string, v expand.Variable) error {
+	e.w.set(name, v.String())
+	return nil
 }
 
 func (*environment) Each(func(string, expand.Variable) bool) {}
@@ -188,7 +201,7 @@ func (w *walker) substitutions(node syntax.Node) map[syntax.Node]string {
 
 func (w *walker) expander(word *syntax.Word) (*expand.Config, *environment) {
 	outputs := w.substitutions(word)
-	env := &environment{w: w}
+	env := &environment{w: w, opaque: multiplies(word)}
 	return &expand.Config{
 		Env:     env,
 		ExtGlob: true,
@@ -205,6 +218,19 @@ func (w *walker) expander(word *syntax.Word) (*expand.Config, *environment) {
 			return name, nil
 		},
 	}, env
+}
+
+// multiplies reports whether word has a ${x//a/b} whose b is not short, so that its size has no useful bound.
+func multiplies(word *syntax.Word) (found bool) {
+	syntax.Walk(word, func(node syntax.Node) bool {
+		if p, ok := node.(*syntax.ParamExp); ok && p.Repl != nil && p.Repl.All && p.Repl.With != nil {
+			with := p.Repl.With.Lit()
+			found = found || with == "" || len(with) > 16
+		}
+		_, separate := node.(*syntax.CmdSubst)
+		return !found && !separate
+	})
+	return found
 }
 
 // fields expands a word into arguments. Globs stay as they are.

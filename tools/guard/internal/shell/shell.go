@@ -71,7 +71,9 @@ func Analyse(ctx context.Context, script string, places place.Map) (a *Analysis)
 		}
 	}()
 	w := &walker{ctx: ctx, places: places, out: a, scope: newScope(), files: map[string]string{}, functions: map[string]*function{}}
-	w.script(script, "")
+	if showsCredential(w.script(script, "")) {
+		a.Steps = append(a.Steps, Step{Commands: []Command{{Name: ":print-credential"}}, Source: w.printsCredential})
+	}
 	w.uncalledFunctions()
 	return a
 }
@@ -104,6 +106,8 @@ type walker struct {
 	step      int    // the index of the step being filled
 	nesting   int
 	work      int
+
+	printsCredential string // the first command that does
 }
 
 func (w *walker) fail(err error) { w.out.Err = cmp.Or(w.out.Err, err) }
@@ -227,8 +231,12 @@ func (w *walker) emit(name string, args ...string) {
 // touch records an effect on each of the paths.
 func (w *walker) touch(effect string, paths ...string) {
 	for _, p := range paths {
-		if p != "" && p != "-" {
-			w.emit(effect, w.resolve(p))
+		if p == "" || p == "-" {
+			continue
+		}
+		w.emit(effect, w.resolve(p))
+		if w.scope.stayed != "" && strings.HasPrefix(effect, ":delete") {
+			w.emit(effect, place.Join(w.scope.stayed, p))
 		}
 	}
 }
@@ -247,6 +255,17 @@ func derived(texts ...string) string {
 		}
 	}
 	return out
+}
+
+// showsCredential reports whether text holds a credential itself, and not only something derived from one.
+func showsCredential(text string) bool {
+	pieces := strings.Split(text, place.Credential)
+	for _, before := range pieces[:len(pieces)-1] {
+		if strings.TrimRight(before, place.Opaque) == before {
+			return true
+		}
+	}
+	return false
 }
 
 func known(text string) bool { return !strings.ContainsAny(text, place.Marks) }

@@ -49,7 +49,9 @@ func (w *walker) statement(stmt *syntax.Stmt, stdin string) string {
 	for _, r := range stmt.Redirs {
 		out = w.redirectOutput(r, out)
 	}
-	w.spend(len(out))
+	if w.spend(len(out)) && w.printsCredential == "" && showsCredential(out) {
+		w.printsCredential = w.out.Steps[step].Source
+	}
 	return out
 }
 
@@ -106,12 +108,17 @@ func (w *walker) call(call *syntax.CallExpr, stdin string) string {
 }
 
 func (w *walker) binary(cmd *syntax.BinaryCmd, stdin string) string {
+	stayed := w.scope.stayed
 	switch cmd.Op {
 	case syntax.Pipe, syntax.PipeAll:
 		piped := w.isolated(func() string { return w.statement(cmd.X, stdin) })
 		return w.isolated(func() string { return w.statement(cmd.Y, piped) })
 	case syntax.OrStmt:
-		return w.statement(cmd.X, stdin) + w.perhaps(func() string { return w.statement(cmd.Y, stdin) })
+		out := w.statement(cmd.X, stdin) + w.perhaps(func() string { return w.statement(cmd.Y, stdin) })
+		if call, ok := cmd.Y.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
+			w.scope.stayed = stayed
+		}
+		return out
 	}
 	// In a && b && c, c runs only after b did, so everything after a is one branch.
 	first, rest := cmd.X, []*syntax.Stmt{cmd.Y}
@@ -123,7 +130,14 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, stdin string) string {
 		first, rest = inner.X, append(rest, inner.Y)
 	}
 	slices.Reverse(rest)
-	return w.statement(first, stdin) + w.perhaps(func() string { return w.statements(rest, stdin) })
+	return w.statement(first, stdin) + w.perhaps(func() string {
+		var out strings.Builder
+		for _, stmt := range rest {
+			w.scope.stayed = stayed
+			out.WriteString(w.statement(stmt, stdin))
+		}
+		return out.String()
+	})
 }
 
 func (w *walker) branches(clause *syntax.IfClause, stdin string) (out string) {
@@ -261,7 +275,8 @@ func (w *walker) callFunction(f *function, args []string, stdin string) string {
 		w.setArguments(outer)
 	}()
 	w.setArguments(args)
-	return w.nest(func() string { return w.statement(f.body, stdin) })
+	// Its variables may be local, so none of its changes can be counted on.
+	return w.nest(func() string { return w.perhaps(func() string { return w.statement(f.body, stdin) }) })
 }
 
 // uncalledFunctions walks the functions that are left for a later command of the same shell to call.

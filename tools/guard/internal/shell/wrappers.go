@@ -114,6 +114,11 @@ func (w *walker) wrapped(spec wrapper, in invocation, own arguments, inner []str
 				w.changeDir(dir)
 			}
 		}
+		if in.name == "env" {
+			for _, name := range own.values("-u --unset") {
+				w.emit(":set", name, "")
+			}
+		}
 		if spec.remote {
 			w.scope.dir = place.Unknown
 		}
