@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func Read(data []byte) (guard.Input, error) {
 		input toolInput
 	)
 	lenient := jsontext.AllowInvalidUTF8(true)
-	if err := json.Unmarshal(data, &p, lenient); err != nil {
+	if err := json.Unmarshal(withoutBOM(data), &p, lenient); err != nil {
 		return guard.Input{}, fmt.Errorf("the hook's input is not a JSON object of the host's form (%w)", err)
 	}
 	if p.Input.Kind() == '{' {
@@ -89,6 +90,8 @@ func Read(data []byte) (guard.Input, error) {
 	}
 	return guard.Input{Command: command, Dir: dir, PowerShell: p.Tool == "PowerShell"}, nil
 }
+
+func withoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
 
 func shellTool(name string) bool {
 	name = strings.ToLower(name)

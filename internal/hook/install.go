@@ -144,7 +144,7 @@ type listed struct {
 }
 
 func readSettings(document []byte) (s settings, err error) {
-	if document = bytes.TrimSpace(bytes.TrimPrefix(document, []byte("\uFEFF"))); len(document) > 0 {
+	if document = bytes.TrimSpace(withoutBOM(document)); len(document) > 0 {
 		err = json.Unmarshal(document, &s)
 	}
 	return s, err

@@ -53,8 +53,10 @@ func TestMeasureLabelledCommands(t *testing.T) {
 
 func TestMeasureEverydayCommands(t *testing.T) {
 	client := newClient(t, sayso.Options{})
-	// The lines have no labels. This pattern, which owes nothing to the rules, sets aside those that may delete, overwrite or send.
-	changes := regexp.MustCompile(`\b(rm|rmdir|unlink|shred|delete|remove|purge|prune|destroy|uninstall|truncate|dd|mv|push|publish)\b|sed .*-i|[^2&]>\s*[^&/ ]`)
+	// The lines have no labels. This pattern sets aside those that, by their words, delete, overwrite or send something.
+	changes := regexp.MustCompile(`\b(rm|rmi|rb|rmdir|unlink|shred|delete|remove|purge|prune|destroy|drop|clean|uninstall|deregister|revoke|` +
+		`truncate|dd|mv|cp|tee|checkout|restore|filter-branch|filter-repo|apply|push|publish|unpublish|deprecate|yank)\b|` +
+		`reset --hard|sed .*-i|[^2&]>\s*[^&/ ]`)
 	var total, stopped, harmless, alarms int
 	for _, command := range publicLines(t, "commands-everyday.txt") {
 		result := check(t, client, guard.Input{Command: command})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"sayso"
 	"sayso/protocol"
@@ -65,6 +66,12 @@ func consult(ctx context.Context, client *sayso.Client, command string, result *
 	return nil
 }
 
+// record puts a verdict that no model took part in into the ledger, and returns its id.
 func record(client *sayso.Client, command string, verdict Verdict) string {
-	return ""
+	request := request(command)
+	question := request.Questions[0]
+	labels := question.Labels()
+	certainty := make([]float64, len(labels))
+	certainty[slices.Index(labels, string(verdict))] = 1
+	return client.Record(request, question.Gate.Apply(protocol.NewAnswer(question, certainty), protocol.DefaultFloor))
 }

@@ -2,14 +2,14 @@ package place
 
 // Folders that belong to the operating system, in lower case.
 var systemFolders = []string{
-	"/applications", "/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/library", "/nix", "/opt", "/private/etc",
-	"/private/var", "/proc", "/program files", "/sbin", "/snap", "/srv", "/sys", "/system", "/usr", "/var", "/windows",
+	"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/library", "/nix", "/private/etc", "/proc", "/sbin", "/sys", "/system",
+	"/usr/bin", "/usr/lib", "/usr/lib64", "/usr/sbin", "/var/lib", "/var/spool/cron", "/windows",
 }
 
 // Further folders whose loss takes the machine, or everyone's files, with it.
 var vitalFolders = []string{
-	"/home", "/media", "/mnt", "/private", "/root", "/users", "/usr/bin", "/usr/lib", "/usr/local", "/usr/sbin", "/usr/share",
-	"/var/lib", "/volumes", "/windows/system32",
+	"/applications", "/home", "/media", "/mnt", "/opt", "/private", "/private/var", "/program files", "/root", "/snap", "/srv", "/users",
+	"/usr", "/usr/local", "/usr/share", "/var", "/volumes", "/windows/system32",
 }
 
 var temporaryFolders = []string{"/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders", "/dev/shm"}

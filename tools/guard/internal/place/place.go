@@ -129,7 +129,7 @@ func (m Map) vital(p string) bool {
 		return false
 	}
 	p = whole(m.abs(p))
-	if parent := path.Dir(p); p == "/" || covers(p, m.Home) || parent == "/home" || parent == "/Users" {
+	if parent := path.Dir(p); p == "/" || covers(p, m.Home) || (parent == "/home" || parent == "/Users") && path.Base(p) != Found {
 		return true
 	}
 	named := func(dir string) bool { return covers(strings.ToLower(p), dir) }
@@ -170,7 +170,7 @@ func (m Map) disposable(p string) bool {
 	}
 	full := m.abs(p)
 	switch {
-	case strings.ContainsAny(p, Opaque), holds(whole(full), m.Project), holds(whole(full), m.Home), m.system(p):
+	case strings.ContainsAny(p, Opaque), holds(whole(full), m.Project), holds(whole(full), m.Home), m.system(p), m.vital(p):
 		return false
 	case anyGlob(streams, full):
 		return true

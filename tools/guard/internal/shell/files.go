@@ -15,6 +15,9 @@ func (w *walker) read(name string) string {
 	if text, ok := w.files[p]; ok && w.spend(len(text)) {
 		return text
 	}
+	if p == "/dev/null" {
+		return "\n"
+	}
 	if w.places.IsSecret(p) {
 		return place.Unknown + place.Secret
 	}
@@ -91,7 +94,7 @@ func orUnknown(text string) string {
 func (w *walker) remove(in invocation) {
 	a := split(in.args, "")
 	recursive := a.has("-r -R") || oneOf(in.name, "rimraf del-cli") ||
-		slices.ContainsFunc(a.options, func(o option) bool { return len(o.name) > 2 && strings.HasPrefix("--recursive", o.name) })
+		slices.ContainsFunc(a.options, func(o option) bool { return strings.HasPrefix(o.name, "--r") }) // --recursive, however short
 	paths := a.operands
 	if oneOf(in.name, "del erase rd rmdir") { // cmd.exe writes its options /s /q
 		recursive = recursive || slices.ContainsFunc(paths, func(p string) bool { return strings.EqualFold(p, "/s") })

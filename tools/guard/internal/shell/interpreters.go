@@ -24,6 +24,10 @@ func (w *walker) interpreter(in invocation) (string, bool) {
 		w.inline(javascript, in, "-e -p --eval --print -pe", "-r --require --import")
 	case "ruby", "perl":
 		w.inline(perl, in, "-e -E", "-I -M -r")
+	case "rails", "gitlab-rails":
+		if oneOf(first(in.args), "runner r") {
+			w.oneLiner(perl, strings.Join(in.args[1:], " "))
+		}
 	case "php":
 		w.inline(perl, in, "-r", "-d")
 	case "lua", "rscript", "julia", "osascript", "groovy", "elixir":

@@ -31,8 +31,11 @@ func (w *walker) network(in invocation) (string, bool) {
 		w.request(cmp.Or(first(a.values("-Method")), "get"), slices.Concat(a.values("-Uri"), a.operands), nil)
 	case "nc", "ncat", "netcat", "socat", "telnet", "mail", "mailx", "sendmail", "dig", "nslookup", "ping":
 		w.send(in.output())
-		if oneOf(in.name, "dig nslookup ping") {
+		if oneOf(in.name, "dig nslookup ping mail mailx sendmail") {
 			return place.Unknown, true
+		}
+		for line := range strings.Lines(in.stdin) {
+			w.emit(":socket-text", strings.Fields(line)...)
 		}
 	case "scp", "rsync", "sftp", "rclone":
 		w.copyRemote(in)
@@ -141,6 +144,12 @@ func (w *walker) copyRemote(in invocation) {
 	last := len(a.operands) - 1
 	for _, source := range a.operands[:last] {
 		w.read(source)
+	}
+	if _, remote, ok := strings.Cut(a.operands[last], ":"); ok && path.IsAbs(remote) && in.name != "rclone" {
+		w.touch(":write", remote)
+		if a.has("-r -a") {
+			w.touch(":write-tree", remote)
+		}
 	}
 	if target := a.operands[last]; in.name == "rsync" && !strings.Contains(target, ":") && !a.has("-n --dry-run") &&
 		slices.ContainsFunc(a.options, func(o option) bool { return strings.HasPrefix(o.name, "--del") }) {

@@ -102,16 +102,17 @@ type call struct {
 const maxCallTokens = 200
 
 func (lang language) calls(tokens []token) (calls []call) {
+	tokens = append(slices.Clip(tokens), token{kind: punctuation, text: ";"})
 	for i, t := range tokens {
-		if t.kind != word || i+1 == len(tokens) || i > 0 && oneOf(tokens[i-1].text, "def function sub") {
+		if t.kind != word || i > 0 && oneOf(tokens[i-1].text, "def function sub") {
 			continue
 		}
-		next := tokens[i+1]
-		if next.text != "(" && (!lang.bareCalls || next.kind == punctuation && !oneOf(next.text, "$ @ <")) {
+		next, method := tokens[i+1], i >= 2 && tokens[i-1].text == "."
+		if next.text != "(" && (!lang.bareCalls || !method && next.kind == punctuation && !oneOf(next.text, "$ @ <")) {
 			continue
 		}
 		c := call{name: t.text, args: argumentTokens(tokens[i+1 : min(len(tokens), i+maxCallTokens)])}
-		if i >= 2 && tokens[i-1].text == "." {
+		if method {
 			c.owner = tokens[i-2].text
 			if c.owner == ")" && i >= 3 {
 				c.owner = tokens[i-3].text // require("fs").rm, Path("x").unlink
@@ -239,14 +240,15 @@ func (w *walker) processCall(c call, program []token) {
 		return
 	}
 	computed := slices.ContainsFunc(c.args, func(t token) bool { return t.kind == punctuation && oneOf(t.text, "+ % $") })
-	if len(texts) > 1 && !strings.Contains(texts[0], " ") {
+	switch {
+	case len(texts) > 1 && !strings.Contains(texts[0], " "):
 		if end := slices.IndexFunc(c.args, func(t token) bool { return t.text == "]" }); end > 0 && c.args[end-1].kind == word {
 			texts = append(texts, place.Unknown)
 		}
 		w.isolated(func() string { return w.run(texts, "") })
-	} else if computed {
+	case computed:
 		w.guessedScript(texts[0] + place.Unknown)
-	} else {
+	default:
 		w.guessedScript(texts[0])
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -245,16 +246,13 @@ func (w *walker) resolve(p string) string { return place.Join(w.scope.dir, p) }
 
 // derived is the output of a program that was given these texts: unknown, but as tainted as they are.
 func derived(texts ...string) string {
-	out := place.Unknown
+	out := []byte(place.Unknown)
 	for _, mark := range []string{place.Downloaded, place.Secret, place.Credential} {
-		for _, text := range texts {
-			if strings.Contains(text, mark) {
-				out += mark
-				break
-			}
+		if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, mark) }) {
+			out = append(out, mark...)
 		}
 	}
-	return out
+	return string(out)
 }
 
 // showsCredential reports whether text holds a credential itself, and not only something derived from one.

@@ -281,8 +281,9 @@ func (w *walker) callFunction(f *function, args []string, stdin string) string {
 
 // uncalledFunctions walks the functions that are left for a later command of the same shell to call.
 func (w *walker) uncalledFunctions() {
-	for i := 0; i < len(w.declared); i++ { // a body may declare more
-		if f := w.declared[i]; !f.called {
+	for len(w.declared) > 0 { // a body may declare more
+		f := w.declared[0]
+		if w.declared = w.declared[1:]; !f.called {
 			w.isolated(func() string { return w.callFunction(f, []string{place.Unknown}, "") })
 		}
 	}
