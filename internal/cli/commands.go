@@ -20,6 +20,7 @@ func (a *app) groups() []group {
 
 		{"Agent skills", []*cobra.Command{
 			a.guardCommand(),
+			a.reviewCommand(), a.routeCommand(), a.cannyCommand(),
 		}},
 
 		{"Writing and play", []*cobra.Command{}},

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"sayso/internal/config"
+	"sayso/internal/render"
+	"sayso/tools/review"
+)
+
+func (a *app) reviewCommand() *cobra.Command {
+	var repo, base, page string
+	cmd := &cobra.Command{
+		Use:   "review [DIFF]",
+		Short: "Triage a diff by hunk; exit 3 if a person is needed",
+		Example: `  git diff | sayso review
+  sayso review --base main --html review.html`,
+		Args: argsBetween(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var input review.Input
+			var err error
+			switch fromGit := repo != "" || base != ""; {
+			case fromGit && len(args) > 0:
+				err = errors.New("both a diff and --repo or --base are given; use one")
+			case fromGit:
+				input, err = gitDiff(cmd.Context(), cmp.Or(repo, "."), cmp.Or(base, "HEAD"))
+				a.options.Dir = repo // the reviewed project's policy applies
+			default:
+				input.Diff, err = a.readInput(cmd, args, "diff")
+			}
+			if err != nil {
+				return err
+			}
+			result, err := review.Run(cmd.Context(), a.client(), input, func(p review.Progress) { a.showCount(p.Done, p.Total) })
+			if err != nil {
+				return err
+			}
+			if err := cmp.Or(a.finishTool(result, func() []string { return a.drawReview(result) }), writeReviewPage(page, result)); err != nil {
+				return err
+			}
+			if result.NeedsPerson {
+				return statusUnsure
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&repo, "repo", "", "review the changes in this git `folder`")
+	cmd.Flags().StringVar(&base, "base", "", "review what changed since this `commit`, committed or not (default HEAD)")
+	cmd.Flags().StringVar(&page, "html", "", "also write the result as a page to this `file`")
+	return cmd
+}
+
+// gitDiff returns the changes to tracked files since the branch left base.
+func gitDiff(ctx context.Context, repo, base string) (review.Input, error) {
+	git := func(args ...string) (string, error) {
+		command := exec.CommandContext(ctx, "git", append([]string{"-C", repo}, args...)...)
+		command.Env = config.WithoutKeys(os.Environ())
+		output, err := command.Output()
+		if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+			said, _, _ := strings.Cut(string(failed.Stderr), "\n")
+			err = fmt.Errorf("git failed (%s); check --repo and --base", said)
+		}
+		return strings.TrimSuffix(string(output), "\n"), err
+	}
+	root, err := git("rev-parse", "--show-toplevel")
+	if err != nil {
+		return review.Input{}, err
+	}
+	diff, err := git("diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
+		"--src-prefix=a/", "--dst-prefix=b/", "--merge-base", "--end-of-options", base, "--")
+	return review.Input{Diff: diff, Root: root}, err
+}
+
+func writeReviewPage(path string, result review.Result) error {
+	if path == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	if err := result.WriteHTML(&page); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, &page)
+}
+
+func (a *app) drawReview(result review.Result) []string {
+	var lines []string
+	people := 0
+	for _, hunk := range result.Hunks {
+		where, why := render.Line(fmt.Sprintf("%s:%d", hunk.Path, hunk.Line)), render.Line(strings.Join(hunk.Reasons, "; "))
+		if !a.out.Terminal {
+			lines = append(lines, fmt.Sprintf("%s\t%s\t%s\t%s", hunk.Route, hunk.Risk, where, why))
+			continue
+		}
+		tint := a.out.Green
+		if hunk.Route == review.Human {
+			tint, people = a.out.Yellow, people+1
+		}
+		lines = append(lines, tint(fmt.Sprintf("%-5s  %-8s", hunk.Route, hunk.Risk))+"  "+where+a.out.Dim(fmt.Sprintf("  +%d -%d", hunk.Added, hunk.Removed)))
+		if why != "" {
+			lines = append(lines, a.out.Dim(a.out.Wrap(why, 17)))
+		}
+	}
+	if a.out.Terminal {
+		lines = append(lines, a.out.Bold(fmt.Sprintf("%s, %d for a person", render.Count(len(result.Hunks), "hunk"), people)))
+	}
+	return lines
+}

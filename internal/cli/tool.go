@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sayso/internal/render"
+)
+
+// maxToolInputMB bounds a text that a tool reads whole.
+const maxToolInputMB = 64
+
+// readInput returns a tool's main input: the file that its argument names, or else stdin.
+func (a *app) readInput(cmd *cobra.Command, args []string, what string) (string, error) {
+	path := "-"
+	if len(args) > 0 {
+		path = args[0]
+	} else if a.stdinIsTerminal() {
+		return "", fmt.Errorf("no %s given; pipe it in, or see %s --help", what, cmd.CommandPath())
+	}
+	text, err := a.readText(cmd, path, maxToolInputMB)
+	if err == nil && strings.TrimSpace(text) == "" {
+		err = fmt.Errorf("the %s is empty; check what should have produced it", what)
+	}
+	return text, err
+}
+
+// showCount draws a tool's progress.
+func (a *app) showCount(done, total int) {
+	a.showProgress(fmt.Sprintf("%s %d of %d", render.Bar(float64(done)/float64(max(total, 1)), 20), done, total))
+}
+
+// finishTool prints a tool's result, as JSON or as the lines that draw returns, and then what the run consumed.
+func (a *app) finishTool(result any, draw func() []string) error {
+	var err error
+	if a.json {
+		err = a.printJSON(result)
+	} else if lines := draw(); len(lines) > 0 {
+		err = a.printf("%s\n", strings.Join(lines, "\n"))
+	}
+	a.noteUsage()
+	return err
+}
+
+// noteUsage tells stderr which model was asked, and the requests, tokens and cost.
+func (a *app) noteUsage() {
+	if info, err := a.client().Info(); err == nil {
+		a.notef("%s · %s", render.Line(info.Name), render.Usage(a.client().Usage()))
+	}
+}
