@@ -47,7 +47,7 @@ func (g *grid) draw(style render.Style) string {
 }
 
 func (g *grid) widths(rows [][]string, limit int) []int {
-	const narrowest = 8
+	const narrowest = 12
 	var widths []int
 	total := -2
 	for _, row := range rows {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -85,7 +86,7 @@ func (a *app) listDecisions(l *ledger.Ledger, limit int) error {
 // decisionTable has a row for each question. In a pipe the rows stand alone, with no header.
 func (a *app) decisionTable(records []ledger.Record) string {
 	const shownOnTerminal = 3
-	list := grid{text: []int{2, 3, 4, 6}}
+	list := grid{text: []int{0, 1, 2, 3, 4, 6}}
 	if a.out.Terminal {
 		list.header = []string{"id", "time", "tool", "action", "answer", "conf.", "question"}
 	}
@@ -129,7 +130,7 @@ func (a *app) showDecision(l *ledger.Ledger, args []string) error {
 	if len(args) == 0 {
 		latest, err := l.Recent(1)
 		if err != nil || len(latest) == 0 {
-			return cmp.Or(err, protocol.Errorf(protocol.ErrInvalid, noDecisions))
+			return cmp.Or(err, errors.New(noDecisions))
 		}
 		args = []string{latest[0].ID}
 	}
@@ -137,6 +138,13 @@ func (a *app) showDecision(l *ledger.Ledger, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := a.printDecision(record); err != nil || !record.Edited {
+		return err
+	}
+	return errors.New("this record was edited after it was written; see sayso ledger verify")
+}
+
+func (a *app) printDecision(record ledger.Record) error {
 	if a.json {
 		return a.printJSON(record)
 	}

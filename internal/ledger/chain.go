@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -27,7 +29,10 @@ type head struct {
 	link    `json:",inline"`
 }
 
-var errNewer = errors.New("the ledger was written by a newer sayso; upgrade, or use another SAYSO_HOME")
+var (
+	errNewer   = errors.New("the ledger was written by a newer sayso; upgrade, or use another SAYSO_HOME")
+	errBadHead = errors.New("not a head file")
+)
 
 func (c chain) readHead() (link, error) {
 	data, err := os.ReadFile(c.headPath())
@@ -40,7 +45,7 @@ func (c chain) readHead() (link, error) {
 	case h.Version > version:
 		return link{Hash: noHash}, errNewer
 	case err != nil || h.Seq < 0 || !isHash(h.Hash):
-		return link{Hash: noHash}, errors.New("not a head file")
+		return link{Hash: noHash}, errBadHead
 	}
 	return h.link, nil
 }
@@ -94,7 +99,7 @@ func (c chain) append(bodies [][]byte) (err error) {
 // open finds the link to continue from, and removes a line that a killed process left unfinished.
 func (a *appender) open() error {
 	headLink, headErr := a.readHead()
-	if errors.Is(headErr, errNewer) {
+	if headErr != nil && !errors.Is(headErr, fs.ErrNotExist) && !errors.Is(headErr, errBadHead) {
 		return headErr
 	}
 	var err error
@@ -124,7 +129,8 @@ func (a *appender) open() error {
 	return err
 }
 
-// restoreHead writes a head where there is none that can be read, as before the first record.
+// restoreHead writes a head where there is none, as before the first record.
+// After it, the loss is noted in the chain: deleting the head must not hide a cut.
 func (a *appender) restoreHead() error {
 	segments, err := a.segments()
 	if err != nil {
@@ -138,7 +144,15 @@ func (a *appender) restoreHead() error {
 	if err := os.WriteFile(a.headPath(), nil, config.FileMode); err != nil {
 		return err
 	}
-	return a.writeHead(a.last)
+	if a.last.Seq > 0 {
+		a.add(note(kindHeadLost))
+	}
+	return a.flush()
+}
+
+// note starts the body of a line about the chain itself.
+func note(kind string) []byte {
+	return fmt.Appendf(nil, `{"v":%d,"kind":%q,"time":%q`, version, kind, timestamp(time.Now()))
 }
 
 func (a *appender) add(body []byte) {

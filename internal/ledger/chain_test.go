@@ -39,6 +39,7 @@ func TestVerifyPointsAtDamage(t *testing.T) {
 		"edit the last": {func(l []string) []string { l[5] = strings.Replace(l[5], "0.75", "0.7500", 1); return l }, Edited, 6},
 		"reseal":        {func(l []string) []string { l[2] = resealed(l[2]); return l }, Edited, 3},
 		"reseal last":   {func(l []string) []string { l[5] = resealed(l[5]); return l }, Edited, 6},
+		"CRLF":          {func(l []string) []string { l[2] = strings.Replace(l[2], "\n", "\r\n", 1); return l }, Edited, 3},
 		"insert":        {func(l []string) []string { return slices.Insert(l, 2, "{}\n") }, Edited, 3},
 		"remove":        {func(l []string) []string { return slices.Delete(l, 2, 4) }, Removed, 3},
 		"remove first":  {func(l []string) []string { return l[1:] }, Removed, 1},
@@ -73,6 +74,9 @@ func TestAMissingFileIsNoticed(t *testing.T) {
 		check(t, os.Remove(filepath.Join(l.options.Dir, name)))
 		if must(l.Verify()).Intact {
 			t.Errorf("intact without %s", name)
+		}
+		if must(l.Append(some(1))); must(l.Verify()).Intact {
+			t.Errorf("an append hid the loss of %s", name)
 		}
 	}
 	wantIntact(t, Open(testOptions(filepath.Join(t.TempDir(), "absent"))), 0)

@@ -87,7 +87,7 @@ func (l *Ledger) Label(corrections []Correction) (changed int, err error) {
 	for _, c := range corrections {
 		line := lines[c.ID]
 		if line == nil {
-			if s, ok := unseal(c.record.line); !ok || !s.intact() {
+			if c.record.Edited {
 				return 0, fmt.Errorf("decision %s was edited after it was written, so it takes no label; see sayso ledger verify", c.ID)
 			}
 			line = &labelLine{Version: version, Kind: kindLabel, ID: c.ID, Time: now, Decision: c.record.line}

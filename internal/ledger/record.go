@@ -13,6 +13,7 @@ import (
 const (
 	kindDecision = "decision"
 	kindDropped  = "dropped" // the oldest segments were deleted
+	kindHeadLost = "head lost"
 	kindLabel    = "label"
 )
 
@@ -52,6 +53,7 @@ type Record struct {
 	Answers   protocol.Answers   `json:"answers,omitzero"`
 	Gates     []Gated            `json:"gates,omitzero"`
 
+	Edited bool    `json:"edited,omitzero"` // the line no longer matches its hash
 	Text   *Text   `json:"text,omitzero"`   // set by [Ledger.AttachTexts]
 	Labels []Label `json:"labels,omitzero"` // those in force
 
@@ -73,6 +75,8 @@ func readRecord(line []byte) (Record, bool) {
 		return Record{}, false
 	}
 	r.line, r.Text, r.Labels = bytes.Clone(bytes.TrimSpace(line)), nil, nil
+	s, sealed := unseal(r.line)
+	r.Edited = !sealed || !s.intact()
 	if n := len(r.Answers); len(r.Raw) != n || len(r.Gates) != n || n > len(r.Questions) {
 		return Record{}, false
 	}

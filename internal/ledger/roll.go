@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // segmentsPerBound is how many segments the size bound is cut into.
@@ -75,8 +74,7 @@ func (a *appender) dropOldest() error {
 	if err != nil {
 		return err
 	}
-	a.add(fmt.Appendf(nil, `{"v":%d,"kind":%q,"time":%q,"through":{"seq":%d,"hash":%q},"max_bytes":%d`,
-		version, kindDropped, timestamp(time.Now()), through.Seq, through.Hash, a.maxBytes))
+	a.add(fmt.Appendf(note(kindDropped), `,"through":{"seq":%d,"hash":%q},"max_bytes":%d`, through.Seq, through.Hash, a.maxBytes))
 	if err := a.flush(); err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,13 +121,16 @@ func (l *Ledger) verify(c chain) (*walk, error) {
 	for _, part := range s.parts {
 		w.file, w.line = filepath.Base(part.Name()), 0
 		w.bytes += part.size
-		lines := bufio.NewScanner(io.NewSectionReader(part, 0, part.size))
-		lines.Buffer(make([]byte, 256<<10), math.MaxInt)
-		for lines.Scan() {
-			w.line++
-			w.visit(lines.Bytes())
+		lines := bufio.NewReaderSize(io.NewSectionReader(part, 0, part.size), 256<<10)
+		var err error
+		for err == nil {
+			var line []byte
+			if line, err = lines.ReadBytes('\n'); len(line) > 0 {
+				w.line++
+				w.visit(line)
+			}
 		}
-		if err := lines.Err(); err != nil {
+		if !errors.Is(err, io.EOF) {
 			return nil, fmt.Errorf("cannot read the ledger: %w", err)
 		}
 	}
@@ -179,7 +181,7 @@ func (w *walk) visit(line []byte) {
 		w.report(Edited, s.Seq, fmt.Sprintf("record %d%s was replaced: the head has another hash for it", s.Seq, named(line)))
 	}
 	w.last, w.damaged = s.link, 0
-	w.readNote(line)
+	w.readNote(s, line)
 }
 
 // visitLate handles a record that stands after one with a higher number.
@@ -193,15 +195,17 @@ func (w *walk) visitLate(s sealed, line []byte) {
 	w.report(Reordered, s.Seq, fmt.Sprintf("record %d%s stands here a second time", s.Seq, named(line)))
 }
 
-func (w *walk) readNote(line []byte) {
-	if kindOf(line) != kindDropped {
-		return
-	}
-	var note struct {
-		Through link `json:"through"`
-	}
-	if json.Unmarshal(line, &note) == nil {
-		w.through = note.Through
+func (w *walk) readNote(s sealed, line []byte) {
+	switch kindOf(line) {
+	case kindDropped:
+		var note struct {
+			Through link `json:"through"`
+		}
+		if json.Unmarshal(line, &note) == nil {
+			w.through = note.Through
+		}
+	case kindHeadLost:
+		w.report(Cut, s.Seq, fmt.Sprintf("the head file was lost before record %d, so records may have been cut off there", s.Seq))
 	}
 }
 

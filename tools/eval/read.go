@@ -113,11 +113,12 @@ func (r *reader) has(column string) bool {
 }
 
 func (r *reader) defaultColumns() []string {
-	if r.has(stateColumn) && (r.table.Format == table.JSONL || !r.has(table.TextColumn)) && r.Question == nil {
+	// Only a file of cases has a question column; elsewhere "state" may be a part of an address.
+	if r.has(stateColumn) && r.has(questionColumn) && (r.table.Format == table.JSONL || !r.has(table.TextColumn)) {
 		return []string{stateColumn}
 	}
 	reserved := []string{r.gold, idColumn, taskColumn, goldColumn, jevColumn}
-	if r.Question == nil || r.has(stateColumn) {
+	if r.Question == nil {
 		reserved = append(reserved, questionColumn)
 	}
 	all, _ := r.table.Select(nil) // with an error there are no names
@@ -182,7 +183,8 @@ func (r *reader) readTyped(row table.Row, d *draft) error {
 			d.State = state
 		}
 	}
-	if gold, found := members[r.gold]; found {
+	// A number is a level's position only beside a question in the protocol's form, which counts that way.
+	if gold, found := members[r.gold]; found && members[questionColumn].Kind() == '{' {
 		d.gold = wordOf(gold)
 	}
 	var jev struct {
