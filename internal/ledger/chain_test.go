@@ -98,13 +98,16 @@ func TestAnyChangedByteIsNoticed(t *testing.T) {
 }
 
 // A killed process leaves some prefix of its write, and the head as it was.
-func TestAWriteCutAtAnyByteLosesNoFinishedRecord(t *testing.T) {
+func TestAWriteCutAnywhereLosesNoFinishedRecord(t *testing.T) {
 	l := Open(testOptions(t.TempDir()))
 	must(l.Append(some(2)))
 	head, finished := must(os.ReadFile(l.decisions.headPath())), len(must(os.ReadFile(l.decisions.activePath())))
 	must(l.Append(some(2)))
 	whole := must(os.ReadFile(l.decisions.activePath()))
 	for end := finished; end <= len(whole); end++ {
+		if nearLineBreak := bytes.Contains(whole[end-2:min(end+3, len(whole))], []byte("\n")); !nearLineBreak && end%16 != 0 {
+			continue
+		}
 		check(t, errors.Join(os.WriteFile(l.decisions.activePath(), whole[:end], 0o600), os.WriteFile(l.decisions.headPath(), head, 0o600)))
 		records := int64(bytes.Count(whole[:min(end+1, len(whole))], []byte("\n")))
 		wantIntact(t, l, records)

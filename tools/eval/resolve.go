@@ -25,7 +25,7 @@ func resolve(drafts []draft) ([]Case, error) {
 			questions[d.question] = question
 		}
 		if d.question.Type == "" && len(question.Options) == 1 {
-			return nil, fmt.Errorf("%s:%d: the only gold answer to this question is %.80q, so there is nothing to choose from; list the answers with --options",
+			return nil, fmt.Errorf("%s:%d: the only gold answer to this question is %.80q, so there is nothing to choose from; give --question and --options",
 				d.File, d.Line, d.gold.text)
 		}
 		gold, err := d.gold.label(question)
