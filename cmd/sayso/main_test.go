@@ -46,6 +46,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"serving":  servingCommand,
 			"status":   statusCommand,
 			"standin":  standInCommand,
 			"reply":    replyCommand,

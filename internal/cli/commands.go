@@ -25,13 +25,13 @@ func (a *app) groups() []group {
 
 		{"Writing and play", []*cobra.Command{}},
 
-		{"Servers", []*cobra.Command{}},
+		{"Servers", []*cobra.Command{a.serveCommand()}},
 
 		{"Trust", []*cobra.Command{
 			a.ledgerCommand(), a.labelCommand(), a.gradeCommand(), a.learnCommand(), a.topCommand(), a.evalCommand(),
 		}},
 
-		{setUpGroup, []*cobra.Command{}},
+		{setUpGroup, []*cobra.Command{a.modelsCommand()}},
 	}
 }
 

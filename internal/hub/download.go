@@ -13,6 +13,8 @@ import (
 // maxIdleAttempts bounds the attempts in a row that get no further into a file.
 const maxIdleAttempts = 3
 
+const partSuffix = ".part"
+
 var errStalled = errors.New("the download stalled")
 
 // passingError is a failure that another attempt may not meet.
@@ -20,7 +22,7 @@ type passingError struct{ error }
 
 func (e passingError) Unwrap() error { return e.error }
 
-// download fetches one file into path+".part", which a later run resumes, and
+// download fetches one file into a part file, which a later run resumes, and
 // gives it its name only once its hash is right.
 type download struct {
 	remote *remote
@@ -38,7 +40,7 @@ func (d *download) run(ctx context.Context) error {
 		return nil
 	}
 	var err error
-	if d.part, err = os.OpenFile(d.path+".part", os.O_WRONLY|os.O_CREATE, 0o644); err != nil {
+	if d.part, err = os.OpenFile(d.path+partSuffix, os.O_WRONLY|os.O_CREATE, 0o644); err != nil {
 		return unwritable(err)
 	}
 	defer d.part.Close()

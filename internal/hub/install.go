@@ -92,21 +92,40 @@ func checkArchitecture(configPath string) error {
 
 // lock keeps other processes out of a stored model's folder. The lock file
 // lies outside the folder so that it outlives the model's removal.
+// While it waits, it reports the holder's progress.
 func (s *Store) lock(ctx context.Context, model location) (*flock.Flock, error) {
 	dir := filepath.Join(model.root, ".locks")
 	if err := makeDir(dir); err != nil {
 		return nil, unwritable(err)
 	}
 	lock := flock.New(filepath.Join(dir, model.folder()))
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		s.report(Progress{Model: model.Name, Total: model.size(), Waiting: true})
-		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
+	for {
+		if locked, err := lock.TryLock(); err != nil {
+			return nil, unwritable(err)
+		} else if locked {
+			return lock, nil
+		}
+		s.report(Progress{Model: model.Name, Done: model.bytesHere(), Total: model.size()})
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
-	if err != nil && ctx.Err() == nil {
-		err = unwritable(err)
+}
+
+// bytesHere is how far the model's download has got.
+func (m location) bytesHere() int64 {
+	var total int64
+	for _, file := range m.Files {
+		for _, name := range []string{file.Name + partSuffix, file.Name} {
+			if info, err := os.Stat(filepath.Join(m.dir, name)); err == nil {
+				total += info.Size()
+				break
+			}
+		}
 	}
-	return lock, err
+	return total
 }
 
 func (s *Store) report(progress Progress) {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Entry describes a model in a listing.
@@ -54,7 +55,7 @@ func (m location) entry() Entry {
 	for _, dir := range m.ownedDirs() {
 		files, _ := os.ReadDir(dir)
 		for _, file := range files {
-			if info, err := file.Info(); err == nil && info.Mode().IsRegular() {
+			if info, err := file.Info(); err == nil && info.Mode().IsRegular() && file.Name() != hashesFile {
 				entry.DiskSize += info.Size()
 			}
 		}
@@ -77,7 +78,11 @@ func (s *Store) Pull(ctx context.Context, name string) (Files, error) {
 	if err != nil {
 		return Files{}, err
 	}
-	for _, dir := range model.preparedDirs() {
+	embedder, err := s.locate(Embedder)
+	if err != nil {
+		return Files{}, err
+	}
+	for _, dir := range slices.Concat(model.preparedDirs(), embedder.preparedDirs()) {
 		_ = os.Remove(filepath.Join(dir, hashesFile))
 	}
 	if model.Name == Embedder {
@@ -95,7 +100,7 @@ func (s *Store) Remove(ctx context.Context, name string) (int64, error) {
 		return 0, err
 	}
 	size := model.entry().DiskSize
-	if size == 0 {
+	if size == 0 && !slices.ContainsFunc(model.ownedDirs(), exists) {
 		return 0, fmt.Errorf("nothing is stored for the model %s; `sayso models` lists what is", model.Name)
 	}
 	dirs := model.ownedDirs()
@@ -121,4 +126,9 @@ func (s *Store) Remove(ctx context.Context, name string) (int64, error) {
 		}
 	}
 	return size, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -42,7 +42,6 @@ type Files struct {
 type Progress struct {
 	Model       string
 	Done, Total int64
-	Waiting     bool // another process is doing the download
 }
 
 // MissingError says that a model would have to be downloaded.
@@ -114,9 +113,6 @@ func (s *Store) ResolvePair(ctx context.Context, name string) (judge, embedder F
 func (s *Store) embedderIn(ctx context.Context, dir string) (Files, error) {
 	model, err := s.locate(Embedder)
 	if err != nil {
-		return Files{}, err
-	}
-	if _, err := os.Stat(dir); err != nil {
 		return Files{}, err
 	}
 	model.dir, model.stored = dir, dir == model.dir

@@ -56,7 +56,8 @@ func (b bodyReader) read(r *http.Request) (call, error) {
 		_, err := io.CopyN(&sent, r.Body, uploadChunk)
 		if sent.Len() > maxBody || r.ContentLength > maxBody {
 			return call{}, discard(r, bodyTooLarge())
-		} else if errors.Is(err, io.EOF) {
+		}
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return call{}, refuse(http.StatusBadRequest, "the body did not arrive whole; send it again")

@@ -117,8 +117,8 @@ func (s running) send(ctx context.Context, method, path, body string, headers ..
 	return reply{response.StatusCode, response.Header, string(data)}
 }
 
-func (s running) get(path string, headers ...string) reply {
-	return s.send(context.Background(), http.MethodGet, path, "", headers...)
+func (s running) get(path string) reply {
+	return s.send(context.Background(), http.MethodGet, path, "")
 }
 
 func (s running) post(body string, headers ...string) reply {
