@@ -146,7 +146,7 @@ func loseReplica(t *testing.T, nginx string, signal syscall.Signal) {
 		replicas[i] = started
 	}
 	url := startNginx(t, nginx, replicas[0], replicas[1])
-	get := func(address string) string { return readReply(http.Get(address)) } //nolint:bodyclose // readReply does
+	get := func(address string) string { return readReply(http.Get(address)) }
 	for _, address := range []string{replicas[0].url, replicas[1].url, url} {
 		await(t, address, func() bool { return strings.Contains(get(address+"/healthz"), `"ok"`) })
 	}
@@ -160,7 +160,7 @@ func loseReplica(t *testing.T, nginx string, signal syscall.Signal) {
 	for range 8 {
 		callers.Go(func() {
 			for ; !stopping.Load(); finished.Add(1) {
-				reply := readReply(http.Post(url+"/v1/systemone", "application/json", strings.NewReader(body))) //nolint:bodyclose // readReply does
+				reply := readReply(http.Post(url+"/v1/systemone", "application/json", strings.NewReader(body)))
 				if !strings.Contains(reply, `"choice":"billing"`) {
 					t.Errorf("a request was lost: %s", reply)
 				}

@@ -62,13 +62,11 @@ func (a *app) serve(ctx context.Context, flags serveFlags) error {
 		return err
 	}
 
-	listener, err := listen.Open(flags.host, flags.port)
-	if err != nil {
+	listener, err := listen.Open(flags.host, flags.port, key != "")
+	if errors.Is(err, listen.ErrExposed) {
+		return fmt.Errorf("%w; set %s to a long random one, or leave out --host", err, server.KeyVariable)
+	} else if err != nil {
 		return err
-	}
-	defer listener.Close()
-	if key == "" && !listener.Loopback() {
-		return fmt.Errorf("other machines can reach %s, so it needs a key; set %s to a long random one, or leave out --host", flags.host, server.KeyVariable)
 	}
 	a.notef("listening on %s", render.Line(listener.URL()))
 	return server.Serve(ctx, listener, a.client(), server.Options{

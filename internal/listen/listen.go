@@ -38,21 +38,29 @@ type Listener struct {
 	socket net.Listener
 }
 
+// ErrExposed says that an address would let other machines into a server that checks no key.
+var ErrExposed = errors.New("other machines can reach that address, so it needs a key")
+
 // Open binds host and port. An empty host means DefaultHost, and port 0 any free one.
-func Open(host string, port int) (*Listener, error) {
+// Unless the handler will check a key, any address but loopback is ErrExposed.
+func Open(host string, port int, keyed bool) (*Listener, error) {
 	host = cmp.Or(strings.Trim(host, "[]"), DefaultHost)
 	if port < 0 || port > 65535 {
 		return nil, fmt.Errorf("there is no port %d; give --port a number up to 65535, or 0 for any free one", port)
 	}
-	socket, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+	address, err := net.ResolveTCPAddr("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %q: %w; give --host an address of this machine, without a port", host, err)
+	}
+	if !keyed && !address.IP.IsLoopback() {
+		return nil, ErrExposed
+	}
+	socket, err := net.ListenTCP("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot %w; choose another --port or --host", err)
 	}
 	return &Listener{host: host, socket: socket}, nil
 }
-
-// Loopback reports whether only this machine can connect.
-func (l *Listener) Loopback() bool { return l.address().IP.IsLoopback() }
 
 // URL is the server's address, with no trailing slash.
 func (l *Listener) URL() string {
@@ -67,7 +75,7 @@ func (l *Listener) Close() error { return l.socket.Close() }
 // Serve runs handler until ctx ends, then stops accepting and waits for running
 // requests. Their contexts end only when the client hangs up or Drain has passed.
 func (l *Listener) Serve(ctx context.Context, handler http.Handler) error {
-	if l.Loopback() {
+	if l.address().IP.IsLoopback() {
 		handler = l.guard(handler)
 	}
 	server := &http.Server{

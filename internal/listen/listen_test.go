@@ -16,7 +16,7 @@ import (
 // start returns the server's URL, and a function that stops it and returns Serve's result.
 func start(t *testing.T, drain time.Duration, handler http.HandlerFunc) (address *url.URL, stop func() error) {
 	t.Helper()
-	listener, err := listen.Open("", 0)
+	listener, err := listen.Open("", 0, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +112,7 @@ func TestBadPort(t *testing.T) {
 	address, _ := start(t, 0, func(http.ResponseWriter, *http.Request) {})
 	taken, _ := strconv.Atoi(address.Port())
 	for _, port := range []int{taken, -1, 65536} {
-		if _, err := listen.Open("", port); err == nil || !strings.Contains(err.Error(), "--port") {
+		if _, err := listen.Open("", port, false); err == nil || !strings.Contains(err.Error(), "--port") {
 			t.Errorf("port %d: err = %v", port, err)
 		}
 	}

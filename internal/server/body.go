@@ -16,9 +16,10 @@ import (
 )
 
 const (
-	maxBody    = 1 << 20 // as sent, and again once decompressed
-	maxNesting = 64      // in each of state, instructions and criteria
-	maxWindow  = 8 << 20 // of a zstd stream
+	maxBody      = 1 << 20 // as sent, and again once decompressed
+	maxNesting   = 64      // in each of state, instructions and criteria
+	maxQuestions = 1000
+	maxWindow    = 8 << 20 // of a zstd stream
 
 	// Bodies that are still arriving share uploadBudget, beyond a first chunk
 	// each, so that slow uploads can neither fill memory nor shut out short requests.
@@ -126,6 +127,10 @@ func parse(body []byte) (call, error) {
 	request, model, err := protocol.UnmarshalRequest(body)
 	if err != nil {
 		return call{}, err
+	}
+	if len(request.Questions) > maxQuestions {
+		return call{}, protocol.Errorf(protocol.ErrTooLarge,
+			"the request has %d questions and the limit is 1,000; split it", len(request.Questions))
 	}
 	return call{request, model, len(body)}, request.Validate()
 }

@@ -35,6 +35,14 @@ func padded(size int) string {
 
 func nested(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 
+func manyQuestions(count int) string {
+	questions := make([]string, count)
+	for i := range questions {
+		questions[i] = fmt.Sprintf(`"q%d":{"type":"noul","instructions":"Is it?"}`, i)
+	}
+	return `{"state":"x","questions":{` + strings.Join(questions, ",") + `}}`
+}
+
 func TestCompressedBodies(t *testing.T) {
 	s := start(t, newModel(), server.Options{})
 	for _, encoding := range []string{"gzip", "x-gzip", "zstd"} {
@@ -66,6 +74,8 @@ func TestLimits(t *testing.T) {
 		{question(`{"type":"noul","instructions":` + nested(65) + `}`), 422, "64 levels"},
 		{noul(`"` + strings.Repeat("é", 24_001) + `"`), 413, "24,000"},
 		{question(`{"type":"choice","criteria":{"a":null,"b":null,"c":null}}`), 413, "3 options"},
+		{manyQuestions(1000), 200, "answers"},
+		{manyQuestions(1001), 413, "1001 questions"},
 		{question(`{"type":"box"}`), 422, `"loc":["body"]`},
 		{noul(`"x","assets":{"a":{}}`), 422, "images"},
 		{noul(`"assets"`), 200, "answers"},

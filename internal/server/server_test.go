@@ -79,7 +79,7 @@ type running struct {
 
 func start(t *testing.T, model *gatedModel, options server.Options) running {
 	t.Helper()
-	listener, err := listen.Open("", 0)
+	listener, err := listen.Open("", 0, false)
 	if err != nil {
 		t.Fatal(err)
 	}
