@@ -2,8 +2,6 @@ package encoder
 
 import "sayso/internal/kernel"
 
-const panel = kernel.Panel
-
 // attend sets mixed from qkv, for all tokens or for each sequence's first.
 func (p *pass) attend(y *layer, firstOnly bool) {
 	// Sequences vary fastest, so that a head's part of the relative tables stays in cache.

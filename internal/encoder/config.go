@@ -111,7 +111,7 @@ func (c *config) shape(kind architecture) (shape, error) {
 		rule{"model_type " + strconv.Quote(string(c.ModelType)), c.ModelType == kind},
 		rule{"hidden_size", within(c.Width, 1, 1<<12) && c.Width%kernel.Block == 0},
 		rule{"intermediate_size", within(c.FeedWidth, 1, 1<<14) && c.FeedWidth%kernel.Block == 0},
-		rule{"num_attention_heads", within(c.Heads, 1, c.Width) && c.Width%(c.Heads*kernel.Panel) == 0},
+		rule{"num_attention_heads", within(c.Heads, 1, c.Width) && c.Width%(c.Heads*panel) == 0},
 		rule{"num_hidden_layers", within(c.Depth, 1, 96)},
 		rule{"vocab_size", within(c.Vocabulary, 1, 1<<24)},
 		rule{"max_position_embeddings", within(c.Positions, 1, 1<<16)},
@@ -145,7 +145,7 @@ func (c *config) withRelativePositions(s shape) (shape, error) {
 		rule{"type_vocab_size", c.TokenTypes == 0},
 		rule{"conv_kernel_size", c.Convolution == 0},
 		rule{"pooler_hidden_act", c.PoolerActivation == "gelu"},
-		rule{"id2label", within(s.labels, 2, kernel.Panel)},
+		rule{"id2label", within(s.labels, 2, panel)},
 	)
 	if err != nil {
 		return s, err

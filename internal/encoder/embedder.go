@@ -10,7 +10,12 @@ type Embedder struct{ model *model }
 
 // OpenEmbedder opens a BERT sentence encoder.
 func OpenEmbedder(src Source, p Precision) (*Embedder, error) {
-	m, err := open(src, p, bert)
+	return OpenEmbedderContext(context.Background(), src, p)
+}
+
+// OpenEmbedderContext is OpenEmbedder for callers that may give up during the seconds that a first use takes.
+func OpenEmbedderContext(ctx context.Context, src Source, p Precision) (*Embedder, error) {
+	m, err := open(ctx, src, p, bert)
 	if err != nil {
 		return nil, err
 	}

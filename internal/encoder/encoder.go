@@ -56,7 +56,7 @@ type model struct {
 	closed bool
 }
 
-func open(src Source, precision Precision, kind architecture) (*model, error) {
+func open(ctx context.Context, src Source, precision Precision, kind architecture) (*model, error) {
 	kernels, err := kernel.Choose()
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func open(src Source, precision Precision, kind architecture) (*model, error) {
 	if m.source, err = openTensors(src.Dir); err != nil {
 		return nil, err
 	}
-	if err := m.load(src, precision); err != nil {
+	if err := m.load(ctx, src, precision); err != nil {
 		return nil, errors.Join(err, m.close())
 	}
 	for range cap(m.passes) {
@@ -77,14 +77,14 @@ func open(src Source, precision Precision, kind architecture) (*model, error) {
 	return m, nil
 }
 
-func (m *model) load(src Source, precision Precision) (err error) {
+func (m *model) load(ctx context.Context, src Source, precision Precision) (err error) {
 	if m.words, err = m.source.find("embeddings.word_embeddings.weight", m.vocabulary, m.width); err != nil {
 		return err
 	}
 	if precision == Float32 {
-		return m.loadFloats()
+		return m.loadFloats(ctx)
 	}
-	return m.mapPrepared(src)
+	return m.mapPrepared(ctx, src)
 }
 
 // close waits for the calls that are running.
@@ -140,9 +140,11 @@ func (m *model) check(ids []int32) error {
 }
 
 func finite(values []float32) bool {
-	var sum float64
+	const exponent = 0xff << 23
 	for _, value := range values {
-		sum += float64(value)
+		if math.Float32bits(value)&exponent == exponent {
+			return false
+		}
 	}
-	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
+	return true
 }

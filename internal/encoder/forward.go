@@ -55,7 +55,7 @@ func (p *pass) embed(sequences [][]int32) error {
 		p.rows += len(ids)
 	}
 	p.hidden.resize(p.rows, p.width)
-	p.qkv.resize(p.rows+kernel.Panel, 3*p.width) // attention reads whole panels of queries
+	p.qkv.resize(p.rows+panel, 3*p.width) // attention reads whole panels of queries
 	p.mixed.resize(p.rows, p.width)
 	p.wide.resize(p.rows, p.feedWidth)
 	p.update.resize(p.rows, p.width)

@@ -13,7 +13,12 @@ type Logits struct{ Follows, NotFollows float32 }
 
 // OpenJudge opens a DeBERTa-v3 classifier that has an entailment label.
 func OpenJudge(src Source, p Precision) (*Judge, error) {
-	m, err := open(src, p, deberta)
+	return OpenJudgeContext(context.Background(), src, p)
+}
+
+// OpenJudgeContext is OpenJudge for callers that may give up during the seconds that a first use takes.
+func OpenJudgeContext(ctx context.Context, src Source, p Precision) (*Judge, error) {
+	m, err := open(ctx, src, p, deberta)
 	if err != nil {
 		return nil, err
 	}

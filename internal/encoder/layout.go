@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"unsafe"
 
 	"sayso/internal/kernel"
@@ -24,7 +25,7 @@ type layout struct {
 	err  error
 }
 
-var errShort = errors.New("it is too short")
+var errMisfit = errors.New("the prepared weights are damaged, or do not match config.json")
 
 type number interface{ int8 | int32 | float32 }
 
@@ -42,7 +43,7 @@ func array[T number](l *layout, values *[]T, n int) {
 	case l.out != nil:
 		_, l.err = l.out.Write(bytesOf((*values)[:n]))
 	case size > len(l.data):
-		l.err = errShort
+		l.err = errMisfit
 	default:
 		*values = unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(l.data))), n)
 		l.data = l.data[size:]
@@ -62,7 +63,10 @@ func (l *layout) floatLinear(m *linear, inputs, outputs int) {
 
 func (l *layout) roundedLinear(m *linear, inputs, outputs int) {
 	m.inputs, m.outputs, m.rounded.Inputs = inputs, outputs, inputs
-	array(l, &m.outliers, kernel.Panel) // a whole panel keeps what follows aligned
+	array(l, &m.outliers, panel) // a whole panel keeps what follows aligned
+	if slices.ContainsFunc(m.outliers, func(k int32) bool { return k < 0 || int(k) >= inputs }) {
+		l.err = errMisfit
+	}
 	array(l, &m.centre, inputs)
 	array(l, &m.factor, inputs)
 	array(l, &m.rounded.Offsets, outputs)
@@ -80,7 +84,7 @@ func (l *layout) ends(e *ends, s *shape) {
 	}
 	array(l, &e.absolute, s.width)
 	l.floatLinear(&e.pooler, s.width, s.width)
-	l.floatLinear(&e.classifier, s.width, kernel.Panel)
+	l.floatLinear(&e.classifier, s.width, panel)
 }
 
 func (l *layout) layer(y *layer, s *shape) {
@@ -97,11 +101,10 @@ func (l *layout) layer(y *layer, s *shape) {
 }
 
 // mapPrepared points the model's weights into its prepared file, making that first if need be.
-func (m *model) mapPrepared(src Source) (err error) {
+func (m *model) mapPrepared(ctx context.Context, src Source) (err error) {
 	if src.Digest == "" || src.PreparedDir == "" {
 		return errors.New("the model's source has no digest or no folder for its prepared file")
 	}
-	ctx := context.Background()
 	key := prepared.Key{Kind: "weights-int8", Version: Version, Digest: src.Digest}
 	m.mapping, err = prepared.Open(ctx, src.PreparedDir, key, func(out io.Writer) error { return m.prepare(ctx, src, out) })
 	if err != nil {
@@ -114,7 +117,7 @@ func (m *model) mapPrepared(src Source) (err error) {
 		file.layer(&m.layers[i], &m.shape)
 	}
 	if file.err != nil || len(file.data) > 0 {
-		return fmt.Errorf("the prepared weights do not match config.json; delete the files with %s in their names from %s", src.Digest, src.PreparedDir)
+		return fmt.Errorf("%w; delete the files with %s in their names from %s", errMisfit, src.Digest, src.PreparedDir)
 	}
 	return nil
 }

@@ -6,7 +6,10 @@ import (
 	"sayso/internal/kernel"
 )
 
-const cacheLine = 64
+const (
+	panel     = kernel.Panel
+	cacheLine = 64
+)
 
 // A matrix is rows of activations.
 type matrix struct {
@@ -19,7 +22,7 @@ func (m *matrix) row(i int) []float32 { return m.values[i*m.stride:][:m.columns]
 // resize makes room and leaves the values undefined. Rows lie an odd number of
 // cache lines apart, so that a column does not crowd into a few sets of the cache.
 func (m *matrix) resize(rows, columns int) {
-	m.columns, m.stride = columns, roundUp(columns, kernel.Panel)|kernel.Panel
+	m.columns, m.stride = columns, roundUp(columns, panel)|panel
 	m.values = grow(m.values, rows*m.stride)
 }
 

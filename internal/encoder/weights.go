@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -54,7 +55,7 @@ func (l *linear) multiply(kernels kernel.Set, out, in *matrix, rows, from, to in
 	kernels.Multiply(kernel.Product{
 		Rows: rows, Depth: l.inputs, Columns: to - from,
 		A: in.values, ARow: in.stride, AStep: 1,
-		B: l.panels[from*l.inputs:], BStep: kernel.Panel, BPanel: kernel.Panel * l.inputs,
+		B: l.panels[from*l.inputs:], BStep: panel, BPanel: panel * l.inputs,
 		C: out.values[from:], CRow: out.stride, Add: true,
 	})
 }
@@ -72,10 +73,13 @@ type loader struct {
 	err      error
 }
 
-func (m *model) loadFloats() error {
+func (m *model) loadFloats(ctx context.Context) error {
 	load := loader{model: m}
 	m.ends = load.ends()
 	for i := 0; i < m.depth && load.err == nil; i++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		m.layers = append(m.layers, load.layer(i))
 	}
 	return load.err
@@ -90,7 +94,9 @@ func (l *loader) floats(name string, shape ...int) []float32 {
 		return nil
 	}
 	values := make([]float32, found.count())
-	l.err = l.source.read(values, found, 0)
+	if l.err = l.source.read(values, found, 0); l.err == nil && !finite(values) {
+		l.err = l.source.damaged(fmt.Errorf("%s holds values that are not numbers", name))
+	}
 	return values
 }
 
@@ -103,13 +109,13 @@ func (l *loader) linear(name string, inputs, outputs int) linear {
 	if l.err != nil {
 		return linear{}
 	}
-	padding := roundUp(outputs, kernel.Panel) - outputs
+	padding := roundUp(outputs, panel) - outputs
 	rows, bias = append(rows, make([]float32, padding*inputs)...), append(bias, make([]float32, padding)...)
-	panel := make([]float32, kernel.Panel*inputs)
-	for start := 0; start < len(rows); start += len(panel) {
-		clear(panel)
-		l.kernels.TransposeAdd(panel, kernel.Panel, rows[start:], inputs, inputs)
-		copy(rows[start:], panel)
+	transposed := make([]float32, panel*inputs)
+	for block := range slices.Chunk(rows, len(transposed)) {
+		clear(transposed)
+		l.kernels.TransposeAdd(transposed, panel, block, inputs, inputs)
+		copy(block, transposed)
 	}
 	return linear{inputs: inputs, outputs: outputs + padding, panels: rows, bias: bias}
 }
@@ -178,9 +184,9 @@ func (l *loader) relativeTable(projection *linear, sign int) []float32 {
 	projection.multiply(l.kernels, &projected, &l.relative, 2*l.buckets, 0, l.width)
 	table := make([]float32, 2*MaxTokens*l.width)
 	for column := range 2 * MaxTokens {
-		dst := table[column/kernel.Panel*kernel.Panel*l.width+column%kernel.Panel:]
+		dst := table[column/panel*panel*l.width+column%panel:]
 		for feature, value := range projected.row(l.bucket(sign * (column - MaxTokens))) {
-			dst[feature*kernel.Panel] = value
+			dst[feature*panel] = value
 		}
 	}
 	return table
