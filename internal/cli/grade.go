@@ -153,8 +153,8 @@ func (a *app) lesson(lesson outcomes.Lesson, target float64) string {
 		verdict = a.out.Green("kept")
 	}
 	raw, held := lesson.Raw, lesson.HeldOut
-	lines = append(lines, a.sentence("%s: on held-out labels Brier %.3f → %.3f, ECE %.3f → %.3f, accuracy %s → %s",
-		verdict, raw.Brier, held.Brier, raw.ECE, held.ECE, percent(raw.Value), percent(held.Value)))
+	lines = append(lines, verdict+"; on held-out labels:", a.sentence("Brier %.3f → %.3f, ECE %.3f → %.3f, accuracy %s → %s",
+		raw.Brier, held.Brier, raw.ECE, held.ECE, percent(raw.Value), percent(held.Value)))
 	advice := "the labels support no confidence floor that reaches it"
 	if lesson.Floor != nil {
 		advice = floorAdvice(lesson.Floor)

@@ -96,7 +96,9 @@ func (a *app) labelFrom(l *ledger.Ledger, path string) error {
 			return err
 		}
 	}
-	a.notef("read %s, %d of them new", render.Count(len(corrections), "label"), changed)
+	if len(corrections) > 0 {
+		a.notef("read %s, %d of them new", render.Count(len(corrections), "label"), changed)
+	}
 	for _, reason := range skipped[:min(len(skipped), shown)] {
 		a.notef("%s", render.Line(reason.Error()))
 	}

@@ -171,7 +171,8 @@ func (a *app) decisionFacts(r ledger.Record) string {
 	fact("tool", r.Tool)
 	fact("source", r.Source)
 	fact("fingerprint", r.Fingerprint)
-	fact("model", strings.TrimSuffix(r.Model+" on "+r.Provider, " on "))
+	fact("model", r.Model)
+	fact("provider", r.Provider)
 	fact("usage", took+" · "+render.Count(r.Usage.InputTokens+r.Usage.OutputTokens, "token")+" · "+render.Cost(r.Usage))
 	fact("action", string(r.Action))
 	if failure := r.Error; failure != nil {
@@ -209,7 +210,7 @@ func (a *app) askedAndAnswered(r ledger.Record, i int) string {
 	lines := []string{a.out.Bold(a.sentence("%s", render.Line(heading)))}
 	for _, option := range question.Options {
 		if !option.Description.IsZero() {
-			lines = append(lines, a.out.Dim("  "+render.Line(option.Name+" = "+option.Description.String())))
+			lines = append(lines, a.out.Dim(a.sentence("%s", render.Line(option.Name+" = "+option.Description.String()))))
 		}
 	}
 	if i >= len(r.Answers) {

@@ -70,28 +70,37 @@ type appender struct {
 	pending []byte
 }
 
-func (c chain) append(bodies [][]byte) (err error) {
-	a := &appender{chain: c}
+// batch holds the bodies of the lines to append, end to end. Reusing one spares a bulk run most of its garbage.
+type batch struct {
+	bodies []byte
+	ends   []int
+	lines  []byte // room for the sealed lines
+}
+
+// end takes bodies with one more appended.
+func (b *batch) end(bodies []byte) { b.bodies, b.ends = bodies, append(b.ends, len(bodies)) }
+
+func (b *batch) reset() { b.bodies, b.ends = b.bodies[:0], b.ends[:0] }
+
+func (c chain) append(b *batch) (err error) {
+	a := &appender{chain: c, pending: b.lines[:0]}
 	defer func() {
-		if a.file != nil {
+		if b.lines = a.pending; a.file != nil {
 			err = errors.Join(err, a.file.Close())
 		}
 	}()
 	if err := a.open(); err != nil {
 		return err
 	}
-	room := 0
-	for _, body := range bodies {
-		room += len(body) + sealLength
-	}
-	a.pending = append(make([]byte, 0, room+1), a.pending...)
-	for _, body := range bodies {
-		if a.full(len(body)) {
+	start := 0
+	for _, end := range b.ends {
+		if a.full(end - start) {
 			if err := a.roll(); err != nil {
 				return err
 			}
 		}
-		a.add(body)
+		a.add(b.bodies[start:end])
+		start = end
 	}
 	return a.flush()
 }

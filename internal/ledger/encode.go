@@ -33,14 +33,10 @@ func (e *encoder) redact(request protocol.Request) protocol.Request {
 	return request
 }
 
-func (e *encoder) decisions(ids []string, decisions []Decision) [][]byte {
-	bodies := make([][]byte, len(decisions))
-	room := 0
+func (e *encoder) decisions(into *batch, ids []string, decisions []Decision) {
 	for i := range decisions {
-		bodies[i] = e.appendDecision(make([]byte, 0, room+32), ids[i], &decisions[i])
-		room = len(bodies[i])
+		into.end(e.appendDecision(into.bodies, ids[i], &decisions[i]))
 	}
-	return bodies
 }
 
 func (e *encoder) appendDecision(dst []byte, id string, d *Decision) []byte {

@@ -98,7 +98,7 @@ func (l *Ledger) Label(corrections []Correction) (changed int, err error) {
 			line.Labels = append(line.Labels, c.Label)
 		}
 	}
-	var bodies [][]byte
+	bodies := new(batch)
 	for _, line := range order {
 		if len(line.Labels) == 0 {
 			continue
@@ -107,7 +107,7 @@ func (l *Ledger) Label(corrections []Correction) (changed int, err error) {
 		if err != nil {
 			return 0, err
 		}
-		bodies = append(bodies, data[:len(data)-1])
+		bodies.end(append(bodies.bodies, data[:len(data)-1]...))
 		changed += len(line.Labels)
 	}
 	if changed == 0 {

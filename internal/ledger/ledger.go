@@ -37,6 +37,7 @@ type Ledger struct {
 	options   Options
 	decisions chain
 	labels    chain
+	batches   sync.Pool
 
 	mu    sync.Mutex
 	stuck bool // the last wait for the lock failed
@@ -49,6 +50,7 @@ func Open(options Options) *Ledger {
 		options:   options,
 		decisions: chain{dir: options.Dir, name: "ledger", maxBytes: options.MaxBytes},
 		labels:    chain{dir: options.Dir, name: "labels"},
+		batches:   sync.Pool{New: func() any { return new(batch) }},
 	}
 }
 
@@ -76,7 +78,10 @@ func (l *Ledger) Append(decisions []Decision) ([]string, error) {
 	}
 	ids := newIDs(len(decisions))
 	encoder := newEncoder(l.options, fingerprint.New(secret), time.Now())
-	bodies := encoder.decisions(ids, decisions)
+	bodies := l.batches.Get().(*batch)
+	defer l.batches.Put(bodies)
+	bodies.reset()
+	encoder.decisions(bodies, ids, decisions)
 	var texts [][]byte
 	if l.options.KeepText {
 		texts = encoder.texts(ids, decisions)
