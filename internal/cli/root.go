@@ -19,20 +19,19 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "sayso",
 		Short: "Answer typed questions about text, with probabilities",
 		Long: `sayso answers typed questions about text with probabilities: yes or no, one of
-several options, or a level. It needs no key: a built-in model runs on this machine.`,
-		Example: `  echo "I was charged twice" | sayso choice "which team?" "billing=payments,technical=bugs"
+several options, or a level. It needs no key: a built-in model runs on this machine.
+
+Give it a question in quotes, in your own words. With no argument it is interactive.`,
+		Example: `  sayso
+  sayso "is this a bug or a feature request?; how urgent is it?" < ticket.txt
+  echo "I was charged twice" | sayso choice "which team?" "billing=payments,technical=bugs"
   sayso noul "is this a database problem?" --file err.log --exit-code`,
 		Version:       version.String(),
 		Args:          cobra.ArbitraryArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("no command given; see sayso --help")
-			}
-			return unknownCommand(cmd, args[0])
-		},
 	}
+	a.withoutCommand(root)
 	root.SetVersionTemplate("sayso {{.Version}}\n")
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)

@@ -76,6 +76,14 @@ func Questions(readings []Reading) []protocol.Question {
 	return questions
 }
 
+// Heading returns the words that tell the question from the others in its line, or "" if it is alone.
+func (r Reading) Heading() string {
+	if r.Question.ID != r.Text {
+		return ""
+	}
+	return r.Text
+}
+
 // String says how the words were read, such as "pick one: email | chat".
 func (r Reading) String() string {
 	switch labels := r.Question.Labels(); r.Question.Type {
