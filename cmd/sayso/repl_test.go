@@ -178,12 +178,12 @@ func TestREPLState(t *testing.T) {
 func TestREPLCommands(t *testing.T) {
 	d := newDesk(t)
 	term := d.start(100)
-	confirm := func(line, frame, keys, reply string) string {
+	confirm := func(line, frame, keys, reply string) {
 		t.Helper()
 		term.press(line + enter)
 		term.expectFrame("Run a shell command.*" + frame)
 		term.press(keys)
-		return term.expect(reply)
+		term.expect(reply)
 	}
 	confirm("!touch ran", "touch ran", "3", "not run")
 	confirm("!touch ran", "", ctrlC, "not run")

@@ -131,20 +131,18 @@ func (term *terminal) until(what string, done func() bool) {
 	}
 }
 
-// expect waits for the pattern to be printed after the last one that was expected, and returns all that came between.
-func (term *terminal) expect(pattern string) (printed string) {
+// expect waits for the pattern to be printed after the last one that was expected.
+func (term *terminal) expect(pattern string) {
 	term.t.Helper()
 	compiled := regexp.MustCompile("(?s)" + pattern)
 	term.until(pattern, func() bool {
-		printed, _ = term.parts()
-		printed = printed[min(term.seen, len(printed)):]
-		match := compiled.FindStringIndex(printed)
+		printed, _ := term.parts()
+		match := compiled.FindStringIndex(printed[min(term.seen, len(printed)):])
 		if match != nil {
-			printed, term.seen = printed[:match[1]], term.seen+match[1]
+			term.seen += match[1]
 		}
 		return match != nil
 	})
-	return printed
 }
 
 func (term *terminal) expectFrame(pattern string) {
@@ -154,10 +152,10 @@ func (term *terminal) expectFrame(pattern string) {
 }
 
 // say enters a line and expects a reply.
-func (term *terminal) say(line, pattern string) string {
+func (term *terminal) say(line, pattern string) {
 	term.t.Helper()
 	term.press(line + enter)
-	return term.expect(pattern)
+	term.expect(pattern)
 }
 
 func (term *terminal) expectExit(status int) {

@@ -110,7 +110,7 @@ func pathIn(argument string) string {
 		return argument
 	}
 	argument = strings.TrimPrefix(argument, "@")
-	if n := len(argument); n > 2 && argument[0] == argument[n-1] && strings.Contains(`"'`, argument[:1]) {
+	if n := len(argument); n > 2 && argument[0] == argument[n-1] && (argument[0] == '"' || argument[0] == '\'') {
 		return argument[1 : n-1]
 	}
 	return unescape(argument)
