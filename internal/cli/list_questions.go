@@ -1,14 +1,19 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
+	"sayso/internal/plain"
+	"sayso/internal/render"
 	"sayso/protocol"
 )
 
@@ -56,12 +61,11 @@ func (l *listCommand) questions(cmd *cobra.Command, asked asking) (questions []p
 		err = errors.New("--yes-means and --no-means describe one yes/no question given as an argument; leave them out")
 	case l.questionsFile != "":
 		questions, err = l.readQuestions(cmd, l.questionsFile)
+	case asked.kind == "" && !described, asked.kind == protocol.TypeNoul && !described && strings.Contains(asked.args[0], ";"):
+		questions, err = l.readPlain(cmd.Context(), asked)
 	default:
-		if asked.kind == "" {
-			asked.kind = protocol.TypeNoul
-		}
 		var question protocol.Question
-		question, err = l.asked.question(asked.kind, asked.args)
+		question, err = l.asked.question(cmp.Or(asked.kind, protocol.TypeNoul), asked.args)
 		questions = []protocol.Question{question.WithID(strings.TrimSpace(question.Instructions.String()))}
 	}
 	if err != nil {
@@ -71,6 +75,40 @@ func (l *listCommand) questions(cmd *cobra.Command, asked asking) (questions []p
 		return nil, err
 	}
 	return l.asked.taught(l.input.columns, questions...)
+}
+
+// readPlain reads everyday words, once for the whole list. Where a command has no use for a
+// choice, "is it a cat or a dog?" is a yes/no question; "which is it?" is not, and is refused later.
+func (l *listCommand) readPlain(ctx context.Context, asked asking) ([]protocol.Question, error) {
+	onlyNouls := l.view == viewFilter || asked.kind == protocol.TypeNoul
+	client := l.client()
+	if l.dryRun || onlyNouls {
+		client = nil
+	}
+	readings, err := plain.Read(ctx, client, asked.args[0])
+	if err != nil {
+		return nil, err
+	}
+	if len(readings) == 1 {
+		readings[0].Text = strings.TrimSpace(asked.args[0])
+	}
+	for i := range readings {
+		reading := &readings[i]
+		unusable := onlyNouls && reading.Question.Type != protocol.TypeNoul || l.view == viewRank && reading.Question.Type == protocol.TypeChoice
+		if unusable && (asked.kind == protocol.TypeNoul || !asksWhich(reading.Text)) {
+			reading.Question = protocol.Noul(reading.Text)
+		}
+		reading.Question.ID = reading.Text
+		if l.err.Terminal && (!onlyNouls || len(readings) > 1) {
+			fmt.Fprintln(l.stderr, l.err.Dim(render.Line(reading.Text+" · "+reading.String())))
+		}
+	}
+	return plain.Questions(readings), nil
+}
+
+func asksWhich(question string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(question), " ")
+	return strings.Contains(question, "|") || slices.Contains([]string{"which", "what", "who", "where", "when", "how", "choice", "score"}, first)
 }
 
 // readQuestions reads the "questions" object of a request, alone or inside the request.
