@@ -48,6 +48,8 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"serving":  servingCommand,
 			"status":   statusCommand,
+			"typeinto": typeIntoCommand,
+			"secrets":  secretsCommand,
 			"standin":  standInCommand,
 			"reply":    replyCommand,
 			"received": receivedCommand,

@@ -31,7 +31,9 @@ func (a *app) groups() []group {
 			a.ledgerCommand(), a.labelCommand(), a.gradeCommand(), a.learnCommand(), a.topCommand(), a.evalCommand(),
 		}},
 
-		{setUpGroup, []*cobra.Command{a.modelsCommand()}},
+		{setUpGroup, []*cobra.Command{
+			a.loginCommand(), a.logoutCommand(), a.enableCommand(), a.disableCommand(), a.modelsCommand(), a.doctorCommand(),
+		}},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,6 +34,7 @@ type Saved struct {
 type record struct {
 	Version int    `json:"version"`
 	Key     string `json:"key,omitzero"`
+	Server  string `json:"server,omitzero"` // for the custom provider, which is a different party at each address
 	Entry   string `json:"keychain_entry,omitzero"`
 }
 
@@ -43,38 +45,52 @@ func recordFile(home config.Home, provider string) string {
 func readRecord(path string) (record, error) {
 	var r record
 	if config.ReadFile(path).Decode(&r) != nil { // the reason could quote the key
-		return record{}, protocol.Errorf(protocol.ErrKey, "cannot read the saved key in %s; run `sayso login` again", path)
+		return record{}, protocol.Errorf(protocol.ErrKey, "%s is unreadable or damaged", path)
 	}
 	return r, nil
 }
 
-// Get returns the provider's saved key, if there is one.
+// serverOf returns the origin that a custom provider's key belongs to.
+func serverOf(target config.Target) string {
+	address, err := url.Parse(target.BaseURL)
+	if err != nil || target.Provider != config.Custom {
+		return ""
+	}
+	return strings.ToLower(address.Scheme + "://" + address.Host)
+}
+
+// Get returns the saved key of a provider that has one address.
 func Get(home config.Home, provider string) (Saved, error) {
-	path := recordFile(home, provider)
+	return For(home, config.Target{Provider: provider})
+}
+
+// For returns the key that was saved for the target, if there is one.
+func For(home config.Home, target config.Target) (Saved, error) {
+	path := recordFile(home, target.Provider)
 	r, err := readRecord(path)
 	switch {
-	case err != nil || r.Key == "" && r.Entry == "":
+	case err != nil || r.Key == "" && r.Entry == "" || r.Server != serverOf(target):
 		return Saved{}, err
 	case r.Key != "":
 		return Saved{Key: r.Key, Place: path}, nil
 	}
 	key, err := keychainGet(r.Entry)
 	if err != nil {
-		return Saved{}, protocol.Errorf(protocol.ErrKey, "cannot get the %s key from %s (%w); unlock it, or run `sayso login` again", provider, Keychain, err)
+		return Saved{}, protocol.Errorf(protocol.ErrKey, "%s is locked or has lost it: %w", Keychain, err)
 	}
 	return Saved{Key: key, Place: Keychain}, nil
 }
 
-// Set saves the provider's key in place of any earlier one, and returns where.
-func Set(home config.Home, provider, key string) (place string, err error) {
-	path := recordFile(home, provider)
+// Set saves the target's key in place of its provider's earlier one, and returns where.
+func Set(home config.Home, target config.Target, key string) (place string, err error) {
+	path := recordFile(home, target.Provider)
 	earlier, _ := readRecord(path) // an unreadable one is replaced
 	if err := os.MkdirAll(filepath.Dir(path), config.DirMode); err != nil {
 		return "", fmt.Errorf("cannot save the key: %w", err)
 	}
-	r, place := record{Version: 1, Entry: provider + " " + rand.Text()}, Keychain
+	r, place := record{Version: 1, Server: serverOf(target), Entry: target.Provider + " " + rand.Text()}, Keychain
 	if os.Getenv("SAYSO_KEYCHAIN") == "off" || keychainSet(r.Entry, key) != nil {
-		r, place = record{Version: 1, Key: key}, path
+		r.Key, r.Entry, place = key, "", path
 	}
 	if err := writeRecord(path, r); err != nil {
 		return "", errors.Join(fmt.Errorf("cannot save the key: %w", err), keychainDelete(r.Entry))

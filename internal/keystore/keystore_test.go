@@ -18,7 +18,7 @@ func newHome(t *testing.T) config.Home { return config.Home{Config: t.TempDir()}
 
 func set(t *testing.T, home config.Home, key string) string {
 	t.Helper()
-	place, err := Set(home, config.TypeSafe, key)
+	place, err := Set(home, config.Target{Provider: config.TypeSafe}, key)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +27,7 @@ func set(t *testing.T, home config.Home, key string) string {
 
 func wantKey(t *testing.T, home config.Home, provider, want string) {
 	t.Helper()
-	if saved, err := Get(home, provider); err != nil || saved.Key != want {
+	if saved, err := For(home, config.Target{Provider: provider}); err != nil || saved.Key != want {
 		t.Errorf("got %+v, %v; want %q", saved, err, want)
 	}
 }
@@ -58,7 +58,7 @@ func TestKeychainKeepsHomesAndProvidersApart(t *testing.T) {
 	wantKey(t, second, config.TypeSafe, "other-key")
 
 	keyring.MockInitWithError(errors.New("locked"))
-	if _, err := Get(second, config.TypeSafe); !errors.Is(err, protocol.ErrKey) {
+	if _, err := For(second, config.Target{Provider: config.TypeSafe}); !errors.Is(err, protocol.ErrKey) {
 		t.Errorf("a locked keychain gave %v", err)
 	}
 }
@@ -84,4 +84,17 @@ func TestASilentKeychainTimesOut(t *testing.T) {
 			t.Error("no error")
 		}
 	})
+}
+
+func TestACustomKeyIsForOneServer(t *testing.T) {
+	keyring.MockInit()
+	home := newHome(t)
+	if _, err := Set(home, config.Target{Provider: config.Custom, BaseURL: "https://own.example"}, "own-key"); err != nil {
+		t.Fatal(err)
+	}
+	for url, want := range map[string]string{"https://OWN.example/v1": "own-key", "http://own.example": "", "https://other.example": ""} {
+		if saved, err := For(home, config.Target{Provider: config.Custom, BaseURL: url}); err != nil || saved.Key != want {
+			t.Errorf("%s got %+v, %v", url, saved, err)
+		}
+	}
 }

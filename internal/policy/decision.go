@@ -30,13 +30,11 @@ func (d declaration) decision() Decision {
 func decide(cfg config.Config, flag string, user, project declaration) Decision {
 	switch {
 	case flag == Unauthorized:
-		return Decision{By: flagName + flag}
+		return Decision{By: byFlag}
 	case project.malformed != "":
 		return project.decision()
 	case user.broken:
 		return user.decision()
-	case flag == Authorized && user.malformed == "":
-		return Decision{Authorized: true, By: flagName + flag}
 	case project.remote == "":
 		return user.decision()
 	case project.remote == Authorized && user.remote == Unauthorized && !confirmed(cfg.Home, cfg.ProjectRoot()):
@@ -47,7 +45,15 @@ func decide(cfg config.Config, flag string, user, project declaration) Decision 
 	return project.decision()
 }
 
-const flagName = "--remote "
+const byFlag = "--remote " + Unauthorized
+
+// Flag returns the value of --remote for [Load].
+func Flag(refuse bool) string {
+	if refuse {
+		return Unauthorized
+	}
+	return ""
+}
 
 // Value returns Authorized or Unauthorized.
 func (d Decision) Value() string {
@@ -75,8 +81,13 @@ func (d Decision) refusal() string {
 	switch {
 	case d.Malformed != "":
 		return d.String()
-	case d.By == flagName+Unauthorized:
+	case d.By == byFlag:
 		return d.String() + "; leave the flag out"
 	}
 	return d.String() + "; answer `sayso enable` on a terminal"
+}
+
+// Decide returns what the settings files alone decide, even if their lists are bad.
+func Decide(cfg config.Config) Decision {
+	return decide(cfg, "", readDeclaration(cfg.User), readDeclaration(cfg.Project))
 }

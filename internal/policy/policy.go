@@ -69,8 +69,8 @@ func (d declaration) list(key string, value jsontext.Value) ([]string, error) {
 // be empty. A bad flag or list entry is an error. A permission or a file that
 // cannot be understood is not: it refuses remote models, and the others still work.
 func Load(cfg config.Config, flag string) (*Policy, error) {
-	if flag != "" && flag != Authorized && flag != Unauthorized {
-		return nil, protocol.Errorf(protocol.ErrInvalid, "--remote is %q; use %s or %s", flag, Unauthorized, Authorized)
+	if flag != "" && flag != Unauthorized {
+		return nil, protocol.Errorf(protocol.ErrInvalid, "--remote is %q; it can only be %s", flag, Unauthorized)
 	}
 	user, project := readDeclaration(cfg.User), readDeclaration(cfg.Project)
 	p := &Policy{Decision: decide(cfg, flag, user, project), home: cfg.Home, flag: flag}

@@ -58,15 +58,14 @@ func TestWhoDecides(t *testing.T) {
 		{no, "{}", "", "user"},
 		{no, yes, "", "user"},
 		{yes, yes, Unauthorized, "flag"},
-		{no, no, Authorized, ""},
 		{"", `{"Remote": "unauthorized"}`, "", "project"},
-		{yes, `{"remote": true}`, Authorized, "project"},
+		{yes, `{"remote": true}`, "", "project"},
 		{yes, `{"remote": null}`, "", "project"},
 		{yes, `{"remote": ""}`, "", "project"},
 		{yes, `{"remote": "unauthorized", "remote": "authorized"}`, "", "project"},
 		{yes, `{"remote": "authorized"`, "", "project"},
 		{`{"remote": "Authorized"}`, yes, "", "user"},
-		{`[`, yes, Authorized, "user"},
+		{`[`, yes, "", "user"},
 		{`{"trusted": ["https://models.example"]}`, no, "", ""},
 		{`{"trusted": ["https://models.example"]}`, "", Unauthorized, "flag"},
 		{"", `{"remote": "unauthorized", "trusted": ["https://models.example"]}`, "", "project"},
@@ -88,13 +87,13 @@ func TestWhoDecides(t *testing.T) {
 
 func TestOnlyAConfirmedProjectLoosensTheUsersRefusal(t *testing.T) {
 	cfg := setUp(t, no, yes)
-	must(t, Confirm(cfg.Home, filepath.Dir(cfg.ProjectRoot())))
+	must(t, confirm(cfg.Home, filepath.Dir(cfg.ProjectRoot())))
 	if load(t, cfg, "").Allow(endpoint) == nil {
 		t.Error("another folder's confirmation counted")
 	}
-	must(t, Confirm(cfg.Home, cfg.ProjectRoot()))
+	must(t, confirm(cfg.Home, cfg.ProjectRoot()))
 	must(t, load(t, cfg, "").Allow(endpoint))
-	must(t, Withdraw(cfg.Home, cfg.ProjectRoot()))
+	must(t, withdraw(cfg.Home, cfg.ProjectRoot()))
 	if load(t, cfg, "").Allow(endpoint) == nil {
 		t.Error("a withdrawn confirmation counted")
 	}
