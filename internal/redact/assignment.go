@@ -25,6 +25,9 @@ func (s *scanner) assignment(signAt int) {
 	if strings.EqualFold(name, "value") {
 		r = s.roleOfPair(nameStart)
 	}
+	if r == ordinary && s.text[signAt] == '=' && isCapitals(name) && !describesValue(name) {
+		r = maybeSecret // MAILGUN=0f3a…
+	}
 	if name == "data" || name == "stringData" {
 		s.secretData(nameStart, signAt+1)
 	}

@@ -13,15 +13,14 @@ import (
 )
 
 // publicCases returns the states of the public labelled cases, and the everyday commands.
-func publicCases(t testing.TB) []protocol.Content {
+func publicCases(t testing.TB) (states, commands []protocol.Content) {
 	const dir = "../../../shared/data"
-	commands, err := os.ReadFile(filepath.Join(dir, "commands-everyday.txt"))
+	everyday, err := os.ReadFile(filepath.Join(dir, "commands-everyday.txt"))
 	if err != nil {
 		t.Skip("the public cases are not in ../shared/data")
 	}
-	var states []protocol.Content
-	for line := range strings.Lines(string(commands)) {
-		states = append(states, protocol.Text(line))
+	for line := range strings.Lines(string(everyday)) {
+		commands = append(commands, protocol.Text(line))
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, "*.jsonl"))
 	for _, file := range files {
@@ -38,19 +37,21 @@ func publicCases(t testing.TB) []protocol.Content {
 				t.Fatal(err)
 			}
 			if c.State.IsZero() {
-				c.State = protocol.Text(c.Command)
+				commands = append(commands, protocol.Text(c.Command))
+			} else {
+				states = append(states, c.State)
 			}
-			states = append(states, c.State)
 		}
 	}
-	return states
+	return states, commands
 }
 
 var show = flag.Bool("show", false, "print what is replaced in the public cases")
 
 // Any change counts here, the right ones too, so this bounds the wrong ones from above.
 func TestFewPublicCasesChange(t *testing.T) {
-	states, changed := publicCases(t), 0
+	states, commands := publicCases(t)
+	states, changed := append(states, commands...), 0
 	for _, state := range states {
 		row := new(Redactor).newRow()
 		if row.content(state) != state {
@@ -69,15 +70,21 @@ func TestFewPublicCasesChange(t *testing.T) {
 }
 
 func BenchmarkText(b *testing.B) {
-	var public strings.Builder
-	b.Run("public", func(b *testing.B) {
-		for _, state := range publicCases(b) {
-			if !state.IsJSON() {
-				public.WriteString(state.String() + "\n")
+	for name, wantCommands := range map[string]bool{"prose": false, "commands": true} {
+		b.Run(name, func(b *testing.B) {
+			states, commands := publicCases(b)
+			if wantCommands {
+				states = commands
 			}
-		}
-		benchmarkText(b, public.String())
-	})
+			var text strings.Builder
+			for _, state := range states {
+				if !state.IsJSON() {
+					text.WriteString(state.String() + "\n")
+				}
+			}
+			benchmarkText(b, text.String())
+		})
+	}
 	b.Run("log", func(b *testing.B) {
 		benchmarkText(b, strings.Repeat("2024-01-05T10:30:00.123Z INFO http request method=GET path=/api/v1/orders/8841 status=200 took=12ms\n", 10_000))
 	})

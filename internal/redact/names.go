@@ -61,7 +61,37 @@ func roleOf(name string) role {
 	case "id", "project":
 		return roleIf(namesCloudAccount(name), cloudAccount)
 	}
-	return joinedRole(word)
+	if r := joinedRole(word); r != ordinary {
+		return r
+	}
+	return variableRole(name)
+}
+
+// variableRole judges a variable that has the telling word before its last, such as PASSWORD_ADMIN.
+func variableRole(name string) role {
+	if !isVariable(name) || describesValue(name) {
+		return ordinary
+	}
+	for rest, word := lastWord(name); word != ""; rest, word = lastWord(rest) {
+		if oneOf(word, "password", "passwd", "secret", "token", "apikey", "credentials") || word == "KEY" && isCredentialQualifier(finalWord(rest)) {
+			return likelySecret
+		}
+	}
+	return ordinary
+}
+
+// describesValue reports whether a word of the name says that its value is a hash, an id, a place or a setting.
+func describesValue(name string) bool {
+	var buffer folded
+	for rest, word := lastWord(name); word != ""; rest, word = lastWord(rest) {
+		switch string(buffer.of(word)) {
+		case "sha", "md", "hash", "commit", "rev", "revision", "ref", "head", "base", "parent", "digest", "checksum", "sum", "version", "tag", "build",
+			"release", "image", "branch", "id", "uuid", "guid", "name", "file", "path", "dir", "url", "uri", "host", "type", "policy", "header",
+			"algorithm", "fingerprint", "public", "cache", "etag", "trace":
+			return true
+		}
+	}
+	return false
 }
 
 // joinedRole judges a word that may be several run together, such as PGPASSWORD.
@@ -82,7 +112,9 @@ func joinedRole(word string) role {
 	return roleIf(hasSuffixFold(word, "token"), likelySecret)
 }
 
-func isVariable(name string) bool { return has(name, underscore) && all(name, upper|digit|underscore) }
+func isCapitals(name string) bool { return len(name) >= 3 && all(name, upper|digit|underscore) }
+
+func isVariable(name string) bool { return isCapitals(name) && has(name, underscore) }
 
 func keyRole(qualifier string, isVariable bool) role {
 	var buffer folded

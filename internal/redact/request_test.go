@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"flag"
+	"math/rand/v2"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -36,7 +38,7 @@ func everywhere(t testing.TB, text string) protocol.Request {
 	text = protocol.Text(text).String()
 	document, err := json.Marshal(map[string][]string{"key " + text: {text}, "key <email-1>": nil})
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	return protocol.Request{State: mustJSON(t, string(document)), About: protocol.Text(text), Questions: []protocol.Question{
 		protocol.Noul("is "+text).WithCriteria(text, text).WithID("id " + text),
@@ -104,19 +106,56 @@ func FuzzRequest(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := redactor.Text(text + " \n\nann@example.com"); strings.Contains(got, "ann@example.com") {
-			t.Errorf("the text hid an address: %q", got)
-		}
-		request := everywhere(t, text)
-		redacted, _ := redactor.Request(request)
-		if !redacted.State.IsJSON() || !jsontext.Value(wire(t, redacted)).IsValid() {
-			t.Errorf("no longer JSON: %s", redacted.State)
-		}
-		request.State, request.About, redacted.State, redacted.About = protocol.Content{}, protocol.Content{}, protocol.Content{}, protocol.Content{}
-		if err := redacted.Validate(); err != nil && request.Validate() == nil {
-			t.Error(err)
-		}
+		checkHolds(t, redactor, text)
 	})
+}
+
+// checkHolds checks what must be true of any text at all.
+func checkHolds(t *testing.T, redactor *Redactor, text string) {
+	defer func() {
+		if t.Failed() {
+			t.Fatalf("for %q", text)
+		}
+	}()
+	if got := redactor.Text(text + " \n\nann@example.com"); strings.Contains(got, "ann@example.com") {
+		t.Errorf("the text hid an address: %q", got)
+	}
+	request := everywhere(t, text)
+	redacted, _ := redactor.Request(request)
+	if !redacted.State.IsJSON() || !jsontext.Value(wire(t, redacted)).IsValid() {
+		t.Errorf("no longer JSON: %s", redacted.State)
+	}
+	request.State, request.About, redacted.State, redacted.About = protocol.Content{}, protocol.Content{}, protocol.Content{}, protocol.Content{}
+	if err := redacted.Validate(); err != nil && request.Validate() == nil {
+		t.Error(err)
+	}
+}
+
+// fragments start or end something in each detector.
+var fragments = strings.Split(`password|key|token|secret|value|data|Cookie|Authorization|Bearer|Basic|digest|pin|phone|account|_id|aws_|is|kind: Secret|`+
+	`:|: |=| = |=>|"|'|,|;|&|(|)|[|]|<|>|</|<![CDATA[|$|${|}|@|://|/|.|-|--|+|_|*|~|Q~|::|arn:aws|tcp|-u |-p|mysql |-----BEGIN |PRIVATE KEY|-----END|`+
+	`\|\n|\u00|\ud83d|%|%40|%25|é|1|12|415|4111|0|10.0.0.1|2001|DE89|$6$|a|b.co|sk-|eyJ|Zx9Qw3Er7Ty1Ui5O| | |  |`+"\n|\n  |\r\n|\t|\x1b[0m|\xff", "|")
+
+func jumble(random *rand.Rand, most int) string {
+	var text strings.Builder
+	for range 1 + random.IntN(most) {
+		text.WriteString(fragments[random.IntN(len(fragments))])
+	}
+	return strings.ReplaceAll(text.String(), "**", "|")
+}
+
+var jumbles = flag.Int("jumbles", 5000, "how many texts TestJumbles tries")
+
+// Byte by byte, a fuzzer is slow to reach the detectors' corners.
+func TestJumbles(t *testing.T) {
+	redactor, err := New([]string{"n.u", `é\\`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range *jumbles {
+		checkHolds(t, redactor, jumble(random, 10))
+	}
 }
 
 // raceDetector reports whether sync.Pool is dropping items on purpose.

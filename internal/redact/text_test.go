@@ -77,6 +77,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"password = os.environ['DB_PASSWORD']", "password: string;", "API_KEY=${API_KEY}", "token: ${{ secrets.TOKEN }}", "PASSWORD=$PASSWORD",
 		"max_tokens=4096 token_count: 123456", "--- PASS: TestLogin (0.00s)", "PWD=/home/ann", "key: user_name", "The secret is patience and the key is practice",
 		"secret := make([]byte, 48)", "cipher_TLS_RSA_WITH_AES_128_GCM_SHA256", "bearer certificates", "see Section 8.1.2.6",
+		"GIT_COMMIT=9fceb02d0ae598e95dc970b74767f19372d61af8", "NOTE: 9fceb02d0ae598e95dc970b74767f19372d61af8", "PASSWORD_FILE=db-password.txt",
 		"sk-learn-compatible-estimators", "AbstractSingletonProxyFactoryBean2Test", "src/main/java/com/Example/HTTPServerV2/IOUtils", `C:\new\table 100%`,
 	} {
 		if got := new(Redactor).Text(text); got != text {

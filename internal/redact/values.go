@@ -88,7 +88,7 @@ func isWord(value string) bool {
 
 // hasRandomPart reports whether a value holds generated text, hexadecimal included.
 func hasRandomPart(value string) bool {
-	if isUUID(value) || looksRandom(value) {
+	if isUUID(value) || looksRandom(value) && strings.Count(value, "/") < 4 { // not -L/usr/local/BerkeleyDB.4/lib
 		return true
 	}
 	for start := skipTo(value, 0, alnum); start < len(value); {

@@ -101,13 +101,14 @@ func (g generator) namedToken() Case {
 	secret := g.pick(g.of(hex, 32), g.of(hex, 40), g.of(alnum, 23)+"4", g.uuid(), g.of(alnum+"+/", 39)+"7")
 	return g.in(secret, "Authorization: Bearer %s", "curl -H 'Authorization: Basic %s' host", `"authorization":"Token %s"`, "X-Api-Key: %s",
 		"aws_secret_access_key = %s", "DATADOG_API_KEY=%s", "const apiKey = \"%s\";", "https://example.com/v1?access_token=%s&page=2",
-		"Cookie: theme=dark; sessionid=%s", "client_secret: %s", "the API key is %s", "//registry.example.com/:_authToken=%s", "SIGNING_KEY_PROD=%s")
+		"Cookie: theme=dark; sessionid=%s", "client_secret: %s", "the API key is %s", "//registry.example.com/:_authToken=%s", "SIGNING_KEY_PROD=%s",
+		"MAILGUN=%s", "API_KEY_BILLING: %s")
 }
 
 func (g generator) urlPassword() Case {
 	secret := g.pick(g.of(alnum, 12), g.of(small, 9), url.QueryEscape(g.of(alnum, 5)+"@/#"+g.of(alnum, 5)), "x"+g.of(alnum, 4)+g.of("@/#!", 1)+g.of(alnum, 6))
 	return g.in(secret, "postgres://app:%s@db.example.com:5432/shop", "redis://:%s@localhost:6379", "DATABASE_URL=mongodb+srv://u:%s@cluster0/test?w=1",
-		"git clone https://ci:%s@example.com/a.git", `amqp:\/\/guest:%s@queue\/`)
+		"git clone https://ci:%s@example.net/a.git", `amqp:\/\/guest:%s@queue\/`)
 }
 
 func (g generator) privateKey() Case {
