@@ -128,7 +128,7 @@ func modelRole(entry hub.Entry) string {
 	return "a judge from Hugging Face"
 }
 
-func megabytes(size int64) string { return fmt.Sprintf("%.0f MB", float64(size)/1e6) }
+func megabytes(size int64) string { return fmt.Sprintf("%d MB", size/1e6) }
 
 // pullModel also loads a judge once, which proves that it runs and makes its prepared files.
 func (a *app) pullModel(ctx context.Context) error {

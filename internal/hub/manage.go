@@ -99,11 +99,10 @@ func (s *Store) Remove(ctx context.Context, name string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	size := model.entry().DiskSize
-	if size == 0 && !slices.ContainsFunc(model.ownedDirs(), exists) {
+	if !slices.ContainsFunc(model.ownedDirs(), exists) {
 		return 0, fmt.Errorf("nothing is stored for the model %s; `sayso models` lists what is", model.Name)
 	}
-	dirs := model.ownedDirs()
+	size := model.entry().DiskSize
 	if model.stored {
 		lock, err := s.lock(ctx, model)
 		if err != nil {
@@ -111,21 +110,49 @@ func (s *Store) Remove(ctx context.Context, name string) (int64, error) {
 		}
 		defer lock.Close()
 	}
-	if model.Name == Embedder { // its space is free only once the judges' links are gone
-		entries, err := s.List()
-		if err != nil {
-			return 0, err
-		}
-		for _, entry := range entries {
-			dirs = append(dirs, filepath.Join(entry.Dir, Embedder))
-		}
-	}
-	for _, dir := range dirs {
-		if err := os.RemoveAll(dir); err != nil {
-			return 0, fmt.Errorf("cannot remove the model %s: %w; check its permissions, and stop any program that uses it", model.Name, err)
-		}
+	if err := s.removeFiles(model); err != nil {
+		return 0, fmt.Errorf("cannot remove the model %s: %w; check its permissions, and stop any program that uses it", model.Name, err)
 	}
 	return size, nil
+}
+
+func (s *Store) removeFiles(model location) (err error) {
+	for _, dir := range model.preparedDirs() {
+		if err := os.RemoveAll(dir); err != nil {
+			return err
+		}
+	}
+	if !model.stored {
+		return nil
+	}
+	judges := []Entry{{Dir: model.dir}}
+	if model.Name == Embedder { // its space is free only once every judge's links are gone
+		if judges, err = s.List(); err != nil {
+			return err
+		}
+	}
+	for _, judge := range judges {
+		if err := removeModelFiles(filepath.Join(judge.Dir, Embedder)); err != nil {
+			return err
+		}
+	}
+	return removeModelFiles(model.dir)
+}
+
+// removeModelFiles deletes only what the store writes, since SAYSO_MODELS may
+// name a folder that holds other things. A link to a folder is not followed.
+func removeModelFiles(dir string) error {
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+		for _, name := range []string{configFile, tokenizerFile, weightsFile, sourceFile} {
+			for _, path := range []string{filepath.Join(dir, name), filepath.Join(dir, name+partSuffix)} {
+				if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+					return err
+				}
+			}
+		}
+	}
+	_ = os.Remove(dir) // fails, rightly, if something else is in it
+	return nil
 }
 
 func exists(path string) bool {

@@ -351,3 +351,14 @@ func TestListAndRemove(t *testing.T) {
 	_, err = store.Remove(t.Context(), testModel)
 	wantError(t, err, "nothing is stored")
 }
+
+func TestRemoveKeepsWhatItDidNotWrite(t *testing.T) {
+	hub, store := newStandIn(t)
+	dir := hub.mustResolve(t, store, testModel).Dir
+	must(t, os.WriteFile(filepath.Join(dir, "notes.txt"), nil, 0o644))
+	_, err := store.Remove(t.Context(), testModel)
+	must(t, err)
+	if left, _ := os.ReadDir(dir); len(left) != 1 || left[0].Name() != "notes.txt" {
+		t.Errorf("left %v", left)
+	}
+}
