@@ -21,7 +21,7 @@ import (
 // KeyVariable names the setting that holds the server's key.
 const KeyVariable = "SAYSO_SERVE_KEY"
 
-// The protocol requires a date for each model. This is when the judges were published.
+// The protocol requires a date for each model. This is that of the base judge's revision.
 const releaseDate = "2024-04-11"
 
 // Options are a server's settings. The zero value serves loopback with no key.
