@@ -95,13 +95,12 @@ func (a *app) readCases(cmd *cobra.Command, paths []string, flags evalFlags) (ca
 		return nil, err
 	}
 	for _, path := range paths {
-		more, unlabelled, err := a.readCaseFile(cmd, path, flags.read)
+		file, err := a.readCaseFile(cmd, path, flags.read)
 		if err != nil {
 			return nil, err
 		}
-		if cases = append(cases, more...); unlabelled > 0 {
-			a.notef("%s: left out %s with no gold answer", render.Line(path), render.Count(unlabelled, "row"))
-		}
+		cases = append(cases, file.Cases...)
+		a.noteReading(render.Line(path), file, flags.read)
 	}
 	if flags.examples == "" {
 		return cases, nil
@@ -122,14 +121,27 @@ func (a *app) readCases(cmd *cobra.Command, paths []string, flags evalFlags) (ca
 	return cases, nil
 }
 
-func (a *app) readCaseFile(cmd *cobra.Command, path string, options eval.ReadOptions) ([]eval.Case, int, error) {
+// noteReading says what was guessed or left out, so that a mistyped gold answer does not pass for an option.
+func (a *app) noteReading(name string, file eval.File, options eval.ReadOptions) {
+	if file.LeftOut > 0 {
+		a.notef("%s: left out %s with no gold answer or no text", name, render.Count(file.LeftOut, "row"))
+	}
+	if len(options.Columns) == 0 && len(file.Columns) > 1 {
+		a.notef("%s: judging the columns %q; --column picks others", name, file.Columns)
+	}
+	if question := file.Cases[0].Question; options.Question != nil && options.Question.Type == "" && question.Type == protocol.TypeChoice {
+		a.notef("%s: the options are its gold answers, %q; --options sets others", name, question.Labels())
+	}
+}
+
+func (a *app) readCaseFile(cmd *cobra.Command, path string, options eval.ReadOptions) (eval.File, error) {
 	var source io.Reader
 	if path == "-" {
 		path, source = "stdin", statetext.Patient(cmd.Context(), a.stdin, 0)
 	} else {
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, 0, err
+			return eval.File{}, err
 		}
 		defer file.Close()
 		source = file

@@ -37,40 +37,47 @@ type ReadOptions struct {
 	Sheet   string   // of a workbook
 }
 
-// Read returns the cases in a file of JSON Lines, CSV, TSV or xlsx, whose name
-// gives the format and the default task. Rows with no gold answer are counted and left out.
-func Read(name string, r io.Reader, options ReadOptions) (cases []Case, unlabelled int, err error) {
+// File is what [Read] found.
+type File struct {
+	Cases   []Case
+	Columns []string // those that are judged
+	LeftOut int      // rows with no gold answer, or no text for ReadOptions.Question
+}
+
+// Read returns the cases in a file of JSON Lines, CSV, TSV or xlsx, whose name gives the format and the default task.
+func Read(name string, r io.Reader, options ReadOptions) (File, error) {
 	t, err := table.Open(name, r, table.Options{Columns: []string{cmp.Or(options.Gold, goldColumn)}, Sheet: options.Sheet})
 	if err != nil {
-		return nil, 0, err
+		return File{}, err
 	}
 	defer t.Close()
 	reader, err := newReader(t, options)
 	if err != nil {
-		return nil, 0, err
+		return File{}, err
 	}
+	file := File{Columns: reader.selection.Names}
 	var drafts []draft
 	for row, err := range t.Rows() {
 		if err != nil {
-			return nil, 0, fmt.Errorf("%s: %w", name, err)
+			return File{}, fmt.Errorf("%s: %w", name, err)
 		}
-		if row.Err == nil && row.Cell(reader.gold) == "" {
+		if reader.isIncomplete(row) {
 			if strings.TrimSpace(strings.Join(row.Cells, "")) != "" {
-				unlabelled++
+				file.LeftOut++
 			}
 			continue
 		}
 		d, err := reader.draft(row)
 		if err != nil {
-			return nil, 0, fmt.Errorf("%s:%d: %w", name, row.Line, err)
+			return File{}, fmt.Errorf("%s:%d: %w", name, row.Line, err)
 		}
 		drafts = append(drafts, d)
 	}
 	if len(drafts) == 0 {
-		return nil, 0, fmt.Errorf("%s has no row with a right answer; fill in its %q column", name, reader.gold)
+		return File{}, fmt.Errorf("%s has no row with both a text and a right answer; fill in its %q column", name, reader.gold)
 	}
-	cases, err = resolve(drafts)
-	return cases, unlabelled, err
+	file.Cases, err = resolve(drafts)
+	return file, err
 }
 
 type reader struct {
@@ -127,27 +134,17 @@ func (r *reader) defaultColumns() []string {
 	})
 }
 
+// isIncomplete lets a row that brings its own question do without a state.
+func (r *reader) isIncomplete(row table.Row) bool {
+	text, err := r.selection.Text(row)
+	return err == nil && (row.Cell(r.gold) == "" || text == "" && r.Question != nil)
+}
+
 // draft is a case whose question may still depend on the other rows' gold answers.
 type draft struct {
 	Case
 	question  *protocol.Question // shared by the rows that ask the same
 	gold, jev word
-}
-
-// word is an answer as a file spells it.
-type word struct {
-	text  string
-	index *int // set for a JSON number, which is how the protocol names a level
-}
-
-func wordOf(value jsontext.Value) word {
-	w := word{text: string(value)}
-	if value.Kind() == '"' {
-		_ = json.Unmarshal(value, &w.text) // the row was read as JSON already
-	} else if json.Unmarshal(value, &w.index) != nil {
-		w.index = nil
-	}
-	return w
 }
 
 func (r *reader) draft(row table.Row) (draft, error) {

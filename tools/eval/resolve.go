@@ -3,8 +3,12 @@ package eval
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/table"
 	"sayso/protocol"
@@ -67,12 +71,26 @@ func complete(question protocol.Question, golds []string) protocol.Question {
 	return question
 }
 
+// word is an answer as a file spells it.
+type word struct {
+	text     string
+	isNumber bool // a JSON number, which is how the protocol names a level
+}
+
+func wordOf(value jsontext.Value) word {
+	if text, err := jsontext.AppendUnquote(nil, value); err == nil {
+		return word{text: string(text)}
+	}
+	return word{text: string(value), isNumber: value.Kind() == '0'}
+}
+
 func (w word) label(question protocol.Question) (string, error) {
-	if levels := question.Labels(); w.index != nil && question.Type == protocol.TypeScore {
-		if *w.index < 0 || *w.index >= len(levels) {
-			return "", fmt.Errorf("the gold level is %d; levels are numbered from 0 to %d, or give the level's text", *w.index, len(levels)-1)
+	if levels := question.Labels(); w.isNumber && question.Type == protocol.TypeScore {
+		level, _ := strconv.ParseFloat(w.text, 64) // data frames write 2 as 2.0
+		if level != math.Trunc(level) || level < 0 || level >= float64(len(levels)) {
+			return "", fmt.Errorf("the gold level is %.20s; levels are numbered from 0 to %d, or give the level's text", w.text, len(levels)-1)
 		}
-		return levels[*w.index], nil
+		return levels[int(level)], nil
 	}
 	labels, err := table.MatchLabels(w.text, []protocol.Question{question})
 	if err != nil {
