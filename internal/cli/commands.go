@@ -20,7 +20,8 @@ func (a *app) groups() []group {
 
 		{"Agent skills", []*cobra.Command{
 			a.guardCommand(),
-			a.reviewCommand(), a.routeCommand(), a.cannyCommand(),
+			a.reviewCommand(), a.routeCommand(), a.cannyCommand(), a.curateCommand(),
+			a.compactCommand(), a.navigateCommand(), a.walkCommand(), a.arenaCommand(),
 		}},
 
 		{"Writing and play", []*cobra.Command{}},

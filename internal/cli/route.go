@@ -20,14 +20,14 @@ func (a *app) routeCommand() *cobra.Command {
 		Args:    argsBetween(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			models, err := parseTierMap(mapping)
-			input := route.Input{Task: strings.Join(args, ""), Map: models}
-			if err == nil && len(args) == 0 {
-				input.Task, err = a.readInput(cmd, nil, "task")
-			}
 			if err != nil {
 				return err
 			}
-			result, err := route.Run(cmd.Context(), a.client(), input, func(p route.Progress) { a.showCount(p.Done, p.Total) })
+			task, err := a.textOrStdin(cmd, args, "task")
+			if err != nil {
+				return err
+			}
+			result, err := route.Run(cmd.Context(), a.client(), route.Input{Task: task, Map: models}, func(p route.Progress) { a.showCount(p.Done, p.Total) })
 			if err != nil {
 				return err
 			}

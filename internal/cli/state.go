@@ -77,25 +77,37 @@ func judged(request protocol.Request) string {
 
 // readText returns the text of a file, or of stdin for "-", refusing more than maxMB megabytes.
 func (a *app) readText(cmd *cobra.Command, path string, maxMB int) (string, error) {
-	name, source := "stdin", statetext.Patient(cmd.Context(), a.stdin, 0)
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		name, source = path, file
-	}
-	data, err := io.ReadAll(io.LimitReader(source, int64(maxMB)<<20+1))
+	data, err := a.readBytes(cmd, path, maxMB)
 	if err != nil {
 		return "", err
 	}
-	if len(data) > maxMB<<20 {
-		return "", fmt.Errorf("%s is over the limit of %d MB; split it", name, maxMB)
-	}
 	text, err := statetext.Decode(data)
 	if err != nil {
-		return "", fmt.Errorf("%s %w", name, err)
+		return "", fmt.Errorf("%s %w", inputName(path), err)
 	}
 	return text, nil
+}
+
+func (a *app) readBytes(cmd *cobra.Command, path string, maxMB int) ([]byte, error) {
+	source := statetext.Patient(cmd.Context(), a.stdin, 0)
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		source = file
+	}
+	data, err := io.ReadAll(io.LimitReader(source, int64(maxMB)<<20+1))
+	if len(data) > maxMB<<20 {
+		return nil, fmt.Errorf("%s is over the limit of %d MB; split it", inputName(path), maxMB)
+	}
+	return data, err
+}
+
+func inputName(path string) string {
+	if path == "-" {
+		return "stdin"
+	}
+	return path
 }

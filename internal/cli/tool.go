@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,17 +16,52 @@ const maxToolInputMB = 64
 
 // readInput returns a tool's main input: the file that its argument names, or else stdin.
 func (a *app) readInput(cmd *cobra.Command, args []string, what string) (string, error) {
-	path := "-"
-	if len(args) > 0 {
-		path = args[0]
-	} else if a.stdinIsTerminal() {
-		return "", fmt.Errorf("no %s given; pipe it in, or see %s --help", what, cmd.CommandPath())
+	path, err := a.inputPath(cmd, args, what)
+	if err != nil {
+		return "", err
 	}
 	text, err := a.readText(cmd, path, maxToolInputMB)
 	if err == nil && strings.TrimSpace(text) == "" {
 		err = fmt.Errorf("the %s is empty; check what should have produced it", what)
 	}
 	return text, err
+}
+
+func (a *app) inputPath(cmd *cobra.Command, args []string, what string) (string, error) {
+	switch {
+	case len(args) > 0:
+		return args[0], nil
+	case a.stdinIsTerminal():
+		return "", fmt.Errorf("no %s given; pipe it in, or see %s --help", what, cmd.CommandPath())
+	default:
+		return "-", nil
+	}
+}
+
+// textOrStdin returns a tool's argument, which is text and never a file's name, or else stdin.
+func (a *app) textOrStdin(cmd *cobra.Command, args []string, what string) (string, error) {
+	if len(args) > 0 {
+		return args[0], nil
+	}
+	return a.readInput(cmd, nil, what)
+}
+
+// fileOf returns the file that a tool's argument names, or "" for stdin.
+func fileOf(args []string) string {
+	if len(args) == 0 || args[0] == "-" {
+		return ""
+	}
+	return args[0]
+}
+
+// withFolder gives a tool a folder that it cannot leave, not even by a symbolic link.
+func withFolder(dir string, use func(fs.FS) error) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return use(root.FS())
 }
 
 // showCount draws a tool's progress.
