@@ -9,6 +9,8 @@ package claim
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -16,6 +18,9 @@ const (
 	commands      list = " tell check determine decide say judge select choose pick classify categorize categorise label rate " +
 		"score identify extract route assign estimate assess evaluate detect give name grade sort triage "
 )
+
+// maxWords bounds the parser's work. No judge takes a claim as long, so nothing past it is missed.
+const maxWords = 600
 
 // asking returns the words of the one sentence of the instructions that asks,
 // with contractions opened and courtesies dropped.
@@ -25,14 +30,21 @@ func asking(instructions string) []string {
 		return nil
 	}
 	words := all[askingSentence(all)]
+	words = words[:min(len(words), maxWords)]
 	last := len(words) - 1
 	if words[last] = strings.TrimRight(words[last], ".?!:"); words[last] == "" {
 		words = words[:last]
 	}
-	return withoutTag(withoutLead(opened(words)))
+	if joined := strings.Join(words, " "); len(words) > 1 && joined == strings.ToUpper(joined) {
+		words = quotedFields(strings.ToLower(joined))
+	}
+	return withoutLead(withoutTag(opened(words)))
 }
 
 func askingSentence(all [][]string) int {
+	if first := all[0]; auxiliaries.has(first[0]) && strings.HasSuffix(first[len(first)-1], ":") {
+		return 0
+	}
 	if at := slices.IndexFunc(all, func(s []string) bool { return strings.HasSuffix(s[len(s)-1], "?") }); at >= 0 {
 		return at
 	}
@@ -42,18 +54,39 @@ func askingSentence(all [][]string) int {
 func sentences(text string) [][]string {
 	var all [][]string
 	for line := range strings.Lines(strings.ReplaceAll(text, "’", "'")) {
-		words := strings.Fields(line)
-		start, quoted := 0, false
+		words := quotedFields(line)
+		start := 0
 		for i, word := range words {
-			quoted = quoted != (strings.Count(word, `"`)%2 == 1)
-			ends := !quoted && strings.ContainsAny(word[len(word)-1:], ".?!") && !abbreviations.has(word) && len(word) > 2
-			if ends || i == len(words)-1 {
+			ends := strings.ContainsAny(word[len(word)-1:], ".?!") && !abbreviations.has(word) && len(word) > 2
+			// In `is this spam: win a prize`, what follows the colon is the text.
+			introduces := strings.HasSuffix(word, ":") && auxiliaries.has(words[start]) && i > start+1 && demonstratives.has(words[start+1])
+			if ends || introduces || i == len(words)-1 {
 				all = append(all, words[start:i+1])
 				start = i + 1
 			}
 		}
 	}
 	return all
+}
+
+// quotedFields splits at spaces, but keeps a quotation together as one word.
+func quotedFields(text string) []string {
+	text = strings.NewReplacer("`", `"`, "“", `"`, "”", `"`).Replace(text)
+	left := strings.Count(text, `"`) &^ 1
+	var words []string
+	start := 0
+	for i, r := range text + " " {
+		if r == '"' && left > 0 {
+			left--
+		}
+		if unicode.IsSpace(r) && left%2 == 0 {
+			if i > start {
+				words = append(words, text[start:i])
+			}
+			start = i + utf8.RuneLen(r)
+		}
+	}
+	return words
 }
 
 // opened spells out contractions. A question that opens with "isn't" expects a

@@ -24,6 +24,9 @@ func inverted(words []string) clause {
 
 // declared reads a statement: "the disk is full", "the tests passed".
 func declared(words []string) (clause, bool) {
+	if len(words) > maxWords {
+		return clause{}, false
+	}
 	for i := 1; i < len(words); i++ {
 		if !auxiliaries.has(words[i]) || relatives.has(words[i-1]) && i > 1 {
 			continue
@@ -70,6 +73,16 @@ func subjectLength(auxiliary string, words []string) int {
 // canOpenPredicate reports whether the word before i can end a subject.
 func canOpenPredicate(words []string, i int) bool {
 	before := words[i-1]
+	// In "the person who wrote this", the verb and its object belong to the subject.
+	if i > 2 && list(" who which ").has(words[i-2]) && i+1 < len(words) && (demonstratives + objects + " the ").has(words[i]) {
+		return false
+	}
+	if i > 3 && list(" who which ").has(words[i-3]) && demonstratives.has(before) {
+		return true
+	}
+	if list(" who which ").has(words[i]) {
+		return false
+	}
 	if demonstratives.has(before) {
 		return i == 1 || prepositions.has(words[i-2])
 	}
@@ -163,7 +176,7 @@ func (c clause) affirmed() string { return sentence(c.words()) }
 // words gives the clause as people would state it: "the build failed", not "the build did fail".
 func (c clause) words() []string {
 	at := slices.IndexFunc(c.predicate, func(word string) bool { return !adverbs.has(word) })
-	if !doForms.has(c.auxiliary) || at < 0 || !verbs.has(c.predicate[at]) || c.negative() {
+	if !doForms.has(c.auxiliary) || at < 0 || !verbs.has(c.predicate[at]) {
 		return slices.Concat(c.subject, phrase(c.auxiliary), c.predicate)
 	}
 	predicate := slices.Clone(c.predicate)
@@ -176,24 +189,38 @@ func (c clause) words() []string {
 	return slices.Concat(c.subject, predicate)
 }
 
-func (c clause) negative() bool {
-	return len(c.predicate) > 0 && list(" not never ").has(c.predicate[0])
+// positive returns the clause without its negation, and whether it had one.
+func (c clause) positive() (clause, bool) {
+	switch first := bare(c.subject[0]); first {
+	case "no", "none":
+		c.subject = slices.Concat(phrase("any"), c.subject[1:])
+		return c, true
+	case "nothing", "nobody":
+		c.subject = slices.Concat(phrase("any"+first[2:]), c.subject[1:])
+		return c, true
+	}
+	if rest, ok := after(c.predicate, "not", "never"); ok {
+		c.predicate = rest
+		return c, true
+	}
+	if rest, ok := after(c.predicate, "free of", "free from", "without"); ok {
+		c.auxiliary, c.predicate = "does", slices.Concat(phrase("contain"), rest)
+		return c, true
+	}
+	if at := list(" no ").index(c.predicate); at >= 0 && at < 2 && at+1 < len(c.predicate) && !prepositions.has(c.predicate[0]) {
+		c.predicate = slices.Concat(c.predicate[:at], phrase("any"), c.predicate[at+1:])
+		return c, true
+	}
+	return c, false
 }
 
 func (c clause) denied() string {
-	existential := bare(c.subject[0]) == "there" && beForms.has(c.auxiliary) && len(c.predicate) > 0
-	switch {
-	case c.negative():
-		c.predicate = c.predicate[1:]
-		return c.affirmed()
-	case existential && bare(c.predicate[0]) == "no":
-		c.predicate = c.predicate[1:]
-		return c.affirmed()
-	case existential:
+	if bare(c.subject[0]) == "there" && beForms.has(c.auxiliary) && len(c.predicate) > 0 && !adverbs.has(c.predicate[0]) && !isGerund(c.predicate[0]) {
 		c.predicate = none(c.predicate)
 		return c.affirmed()
-	case list(" no nothing nobody none ").has(c.subject[0]):
-		return sentence(phrase("it is not true that"), c.words())
+	}
+	if c.auxiliary == "can" {
+		return sentence(c.subject, phrase("cannot"), c.predicate)
 	}
 	return sentence(c.subject, phrase(c.auxiliary+" not"), c.predicate)
 }

@@ -9,6 +9,7 @@ import (
 type Frame struct {
 	before, after []string
 	quality       []string // what a degree such as "high" is a degree of
+	noun          []string // what is asked for: "priority" in "what priority should this get"
 }
 
 // Fill returns the claim that an answer is the right one.
@@ -16,15 +17,26 @@ func (f Frame) Fill(answer string) string {
 	if adverb := degreeAdverb(answer); adverb != "" && f.quality != nil {
 		return sentence(f.before, phrase(adverb), f.quality)
 	}
+	if list(" low medium high ").has(answer) && len(f.noun) == 1 {
+		return sentence(phrase("the"), f.noun, phrase("is "+answer))
+	}
 	return sentence(f.before, phrase(answer), f.after)
 }
 
 // Choice returns the frame of a question. One with no gap to fill is taken to ask for the topic.
 func Choice(instructions string) Frame {
-	if frame, ok := gapped(asking(instructions)); ok {
+	words := asking(instructions)
+	// The judge was trained on the wording below, and does best with it when the question adds nothing.
+	if frame, ok := gapped(words); ok && !asksTopic(words) {
 		return frame
 	}
 	return Frame{before: phrase("this text is about")}
+}
+
+// asksTopic reports whether a question is "what is this about" or "is this a bug or a feature".
+func asksTopic(words []string) bool {
+	return beForms.in(words) && list(" this it ").in(words) && bare(words[len(words)-1]) == "about" ||
+		len(words) > 3 && beForms.has(words[0]) && list(" this it ").has(words[1]) && list(" a an ").in(words[2:4])
 }
 
 func gapped(words []string) (Frame, bool) {
@@ -45,7 +57,11 @@ func gapped(words []string) (Frame, bool) {
 		return whFrame(bare(words[0]), words[1:])
 	case auxiliaries.has(words[0]):
 		c := inverted(words)
-		return Frame{before: slices.Concat(c.subject, phrase(c.auxiliary))}, beForms.has(c.auxiliary)
+		frame := Frame{before: slices.Concat(c.subject, phrase(c.auxiliary))}
+		if !conjunctions.in(c.predicate) {
+			frame.quality = c.predicate // a yes/no question with more than two answers
+		}
+		return frame, beForms.has(c.auxiliary) || frame.quality != nil || conjunctions.index(c.predicate) == 1
 	case commands.has(words[0]) && len(words) > 1:
 		if whWords.has(words[1]) {
 			return whFrame(bare(words[1]), words[2:])
@@ -53,7 +69,11 @@ func gapped(words []string) (Frame, bool) {
 		if bare(words[1]) != "the" {
 			return Frame{}, false
 		}
-		return named(words[2:])
+		noun := words[2:]
+		if at := list(" from on ").index(noun); at > 0 && hasNumber(noun[at:]) {
+			noun = noun[:at] // "from 1 to 5"
+		}
+		return named(noun)
 	case conjunctions.in(words):
 		return Frame{before: phrase("this is")}, true
 	}
@@ -70,6 +90,9 @@ func named(noun []string) (Frame, bool) {
 
 func whFrame(wh string, words []string) (Frame, bool) {
 	at := auxiliaries.index(words)
+	if counted, ok := after(words, "many"); ok && wh == "how" {
+		return named(slices.Concat(phrase("number of"), counted[:1]))
+	}
 	if verb := slices.IndexFunc(words, isFinite); verb >= 0 && (at < 0 || verb < at-1) {
 		return Frame{after: words[verb:]}, true // "who fixed the bug"
 	}
@@ -86,16 +109,25 @@ func whFrame(wh string, words []string) (Frame, bool) {
 		return Frame{after: words[at:]}, true
 	}
 	last := rest[len(rest)-1]
-	if beForms.has(auxiliary) && !prepositions.has(last) && !slices.ContainsFunc(rest[1:], isVerbal) && wh != "why" {
-		return Frame{before: slices.Concat(rest, phrase(auxiliary), link(wh, noun, last))}, true
+	stated := inverted(words[at:]).words()
+	if beForms.has(auxiliary) && !prepositions.has(last) && !hasVerbal(rest) && wh != "why" {
+		stated = slices.Concat(rest, phrase(auxiliary))
 	}
-	c := inverted(words[at:])
-	return Frame{before: slices.Concat(c.words(), link(wh, noun, last))}, true
+	return Frame{before: slices.Concat(stated, link(wh, auxiliary, last)), noun: noun}, true
 }
 
 func isFinite(word string) bool {
 	base, do, ok := uninflect(word)
 	return !auxiliaries.has(word) && (ok && (do == "did" || !nounVerbs.has(base)) || hasSuffix(word, "ed"))
+}
+
+func hasVerbal(words []string) bool {
+	for i := 1; i < len(words); i++ {
+		if isVerbal(words[i]) && canOpenPredicate(words, i) {
+			return true
+		}
+	}
+	return false
 }
 
 func isVerbal(word string) bool { return isGerund(word) || isParticiple(word) }
@@ -106,7 +138,7 @@ func asksForSubject(wh, auxiliary string, rest []string) bool {
 	case list(" where when why how ").has(wh), (pronouns + demonstratives + " the my your our their ").has(first):
 		return false
 	case beForms.has(auxiliary):
-		return articles.has(first) || adverbs.has(first) || prepositions.has(first) || isVerbal(first) || isAdjective(first)
+		return len(rest) == 1 && hasSuffix(first, "er", "est") || articles.has(first) || adverbs.has(first) || prepositions.has(first) || isVerbal(first) || isAdjective(first)
 	case haveForms.has(auxiliary):
 		return true
 	default:
@@ -115,7 +147,7 @@ func asksForSubject(wh, auxiliary string, rest []string) bool {
 }
 
 // link returns the words that join a clause to its answer.
-func link(wh string, noun []string, last string) []string {
+func link(wh, auxiliary, last string) []string {
 	switch {
 	case prepositions.has(last) && bare(last) != "like":
 		return nil
@@ -123,7 +155,7 @@ func link(wh string, noun []string, last string) []string {
 		return phrase("because of")
 	case wh == "where":
 		return phrase("in")
-	case wh == "how" && len(noun) == 0 && objects.has(last) && bare(last) != "it":
+	case wh == "how" && !beForms.has(auxiliary) && !list(" feel sound look seem go ").has(last):
 		return phrase("by")
 	}
 	return nil

@@ -46,3 +46,27 @@ func English(text string) bool {
 	}
 	return foreign <= english || 8*foreign < words
 }
+
+// BareProse returns the words of a text that is all plain words, yet has none of the little words
+// of English. [English] cannot tell its language. For any other text it returns nil.
+func BareProse(text string) []string {
+	words := phrase(text)
+	if len(words) < 2 {
+		return nil
+	}
+	english := 0
+	for i, word := range words {
+		words[i] = bare(word)
+		inner := strings.TrimRight(word, ".,!?;")
+		if inner == "" || strings.ContainsFunc(inner[1:], func(r rune) bool { return r < unicode.MaxASCII && !unicode.IsLower(r) && r != '\'' }) {
+			return nil
+		}
+		if (functionWords + adverbs).has(word) && len(word) > 2 {
+			english++
+		}
+	}
+	if 10*english >= len(words) {
+		return nil
+	}
+	return words
+}

@@ -45,3 +45,6 @@ func MeansYes(answer string) bool { return list(" yes true y ").has(answer) }
 
 // MeansNo reports whether an answer is a plain no.
 func MeansNo(answer string) bool { return list(" no false n ").has(answer) }
+
+// IsNeutral reports whether a level is the one that leans neither way.
+func IsNeutral(level string) bool { return list(" neutral neither okay average ").has(level) }

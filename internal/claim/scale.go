@@ -8,8 +8,8 @@ import (
 
 const (
 	degrees list = " low lowest medium mid moderate high highest none not at all a little bit slightly somewhat moderately " +
-		"fairly quite very extremely some lot lots much no yes star stars point points level out of likely unlikely possible certain "
-	ratings list = " star stars rate rating score grade review quality "
+		"fairly quite very extremely some lot lots much no maybe yes star stars point points level out of likely unlikely possible certain "
+	ratings list = " star stars rating "
 )
 
 // Levels returns one claim for each level of a scale, lowest first. Levels that
@@ -17,7 +17,7 @@ const (
 func Levels(instructions string, levels []string) []string {
 	words := asking(instructions)
 	frame, framed := gapped(words)
-	if !framed || frame.quality == nil && bare(words[0]) == "how" {
+	if !framed {
 		frame = Frame{before: phrase("this is")}
 	}
 	answers := make([]string, len(levels))
@@ -25,15 +25,19 @@ func Levels(instructions string, levels []string) []string {
 		answers[i] = Phrase(level)
 	}
 	numbered := !slices.ContainsFunc(levels, func(level string) bool { return !strings.ContainsFunc(level, unicode.IsDigit) })
+	starred := ratings.in(words) || ratings.in(phrase(levels[0]))
 	switch bareDegrees := !slices.ContainsFunc(answers, func(answer string) bool { return !isDegree(answer) }); {
 	case bareDegrees && frame.quality != nil:
 		frame = Frame{before: frame.before, after: frame.quality}
 		answers = spread(len(levels), "not", "slightly", "moderately", "very", "extremely")
-	case bareDegrees && numbered && (!framed || ratings.in(words) && len(frame.before) < 4 || ratings.in(phrase(levels[0]))):
+	case !bareDegrees || !numbered:
+	case starred:
 		frame = Frame{before: phrase("this is")}
 		answers = spread(len(levels), "terrible", "bad", "okay", "good", "excellent")
-	case bareDegrees && numbered:
+	case slices.ContainsFunc(frame.before, isAmount):
 		answers = spread(len(levels), "very low", "low", "medium", "high", "very high")
+	case !list(" many ").in(words):
+		answers = spread(len(levels), "terrible", "bad", "okay", "good", "excellent")
 	}
 	claims := make([]string, len(levels))
 	for i, answer := range answers {
@@ -61,7 +65,11 @@ func graded(words []string) (subject, quality []string) {
 		return subject, nil
 	}
 	if bare(quality[0]) == "much" {
-		return muchOf(quality[1:])
+		// "How much effort" asks whether "the effort is very high".
+		if len(quality) > 1 {
+			return slices.Concat(phrase("the"), quality[1:], phrase("is")), phrase("high")
+		}
+		quality = phrase("much")
 	}
 	c, ok := declared(rest)
 	if len(rest) > 1 && auxiliaries.has(rest[0]) {
@@ -79,18 +87,10 @@ func graded(words []string) (subject, quality []string) {
 	return c.words(), quality
 }
 
-// muchOf grades a noun: "how much effort" asks whether "the effort is very high".
-func muchOf(noun []string) (subject, quality []string) {
-	if len(noun) == 0 {
-		return phrase("this is"), nil
-	}
-	return slices.Concat(phrase("the"), noun, phrase("is")), phrase("high")
-}
-
 // degreeAdverb returns the word that says an answer's degree before an adjective, if it is one.
 func degreeAdverb(answer string) string {
 	switch bare(answer) {
-	case "none", "not at all", "low":
+	case "none", "not at all", "low", "no":
 		return "not"
 	case "a little", "slightly", "mild":
 		return "slightly"
@@ -98,15 +98,26 @@ func degreeAdverb(answer string) string {
 		return "moderately"
 	case "high", "very":
 		return "very"
+	case "maybe", "unsure":
+		return "possibly"
+	case "yes":
+		return "definitely"
 	case "extremely":
 		return "extremely"
 	}
 	return ""
 }
 
+// isAmount reports whether a noun is something that is high or low, not good or bad.
+func isAmount(noun string) bool {
+	return list(" risk effort anger impact level size cost ").has(noun) ||
+		hasSuffix(noun, "ity", "cy", "ness", "tion", "ance", "ence", "ulty", "hood") && bare(noun) != "quality"
+}
+
 func isDegree(level string) bool {
 	return !slices.ContainsFunc(phrase(level), func(word string) bool {
-		return !degrees.has(word) && strings.ContainsFunc(word, unicode.IsLetter)
+		rank := len(word) < 4 && strings.ContainsAny(word[len(word)-1:], digits) && !strings.Contains(word, "-") // "3", "P1"
+		return !degrees.has(word) && !rank && word != "-"
 	})
 }
 

@@ -10,7 +10,8 @@ import (
 type list string
 
 func (l list) has(word string) bool {
-	return word != "" && strings.Contains(string(l), " "+bare(word)+" ")
+	word = bare(word)
+	return word != "" && strings.Contains(string(l), " "+word+" ")
 }
 
 func (l list) index(words []string) int { return slices.IndexFunc(words, l.has) }

@@ -32,9 +32,10 @@ const (
 const (
 	existentials list = " any anything anyone anybody some something someone somebody "
 	universals   list = " all every each everything everyone everybody "
-	mentioning   list = " mention contain include ask asking request requesting anywhere ever "
+	mentioning   list = " mention contain include ask asking requested requesting anywhere ever "
 	gistWords    list = " overall mostly mainly generally largely primarily whole tone sentiment mood topic subject gist " +
-		"about positive negative favourable favorable happy satisfied pleased polite friendly formal written recommend "
+		"about positive negative favourable favorable happy unhappy satisfied dissatisfied pleased polite friendly formal written recommend "
+	runs      list = " build ci suite pipeline run job "
 	successes list = " pass passed passing succeed succeeded successful green ok okay fine "
 	failures  list = " fail failed failing "
 )
@@ -49,11 +50,17 @@ func YesNo(instructions string) Pair {
 	if !ok {
 		return Pair{Claim: sentence(words), Denial: sentence(phrase("it is not true that"), words)}
 	}
+	if rest, ok := after(c.subject, "at least one", "one or more"); ok {
+		c.subject = slices.Concat(phrase("any"), rest)
+	}
+	// A negated question is the plain one with its answer turned round, so the two always agree.
+	c, negated := c.positive()
 	pair := c.pair()
-	if pair.Scope == Passage && mentioning.in(c.predicate) && !c.negative() {
-		pair.Scope = Anywhere
-	} else if pair.Scope == Passage && gistWords.in(phrase(instructions)) {
+	pair.Flipped = pair.Flipped != negated
+	if pair.Scope == Passage && gistWords.in(phrase(Question(instructions))) && !list(" mention ask asking ").in(c.predicate) {
 		pair.Scope = Gist
+	} else if pair.Scope == Passage && mentioning.in(c.predicate) {
+		pair.Scope = Anywhere
 	}
 	return pair
 }
@@ -102,7 +109,8 @@ func parse(words []string) (clause, bool) {
 			words = words[at+1:]
 		}
 	}
-	words, embedded := after(words, "is it true that", "is it the case that", "do you think that", "do you think", "would you say that", "would you say")
+	words, embedded := after(words, "is it true that", "is it the case that", "do you think that", "do you think", "would you say that", "would you say",
+		"does the text say that", "does it say that", "does this say that", "does this mean that")
 	possesses := haveForms.has(words[0]) && !slices.ContainsFunc(words, isParticiple) && !pronouns.in(words) // "has a deadline"
 	if !embedded && auxiliaries.has(words[0]) && !possesses {
 		return inverted(words), true
@@ -140,6 +148,10 @@ func fragment(words []string) clause {
 		return clause{phrase("there"), "is", words}
 	case universals.has(words[0]) && len(words) > 1:
 		return clause{words[:len(words)-1], "are", words[len(words)-1:]}
+	case len(words) == 1 && plural(words) && !isAdjective(words[0]):
+		return clause{phrase("there"), "are", words}
+	case len(words) == 2 && isAdjective(words[1]) && !isAdjective(words[0]) && !(functionWords + adverbs).has(words[0]) && do == "":
+		return clause{[]string{"the", words[0]}, "is", words[1:]}
 	case do == "does" && len(words) > 1:
 		return clause{this, do, slices.Concat(phrase(base), words[1:])}
 	}
@@ -149,11 +161,12 @@ func fragment(words []string) clause {
 func (c clause) pair() Pair {
 	first := c.subject[0]
 	switch {
-	case c.negative():
 	case c.aboutSuccess(successes) && (universals.has(first) || plural(c.subject) || universals.in(c.predicate)):
 		return failure(c.subject, true)
 	case c.aboutSuccess(failures) && (existentials.has(first) || plural(c.subject)) && !universals.has(first):
 		return failure(c.subject, false)
+	case bare(first) == "there" && failures.index(c.predicate) == len(c.predicate)-2 && len(c.predicate) > 1:
+		return failure(c.predicate[len(c.predicate)-1:], false)
 	case universals.has(first):
 		counter := clause{some(c.subject), c.auxiliary, c.predicate}
 		return Pair{Claim: counter.denied(), Denial: c.affirmed(), Scope: Anywhere, Flipped: true}
@@ -164,11 +177,19 @@ func (c clause) pair() Pair {
 			Scope:  Anywhere,
 		}
 	}
+	if len(c.predicate) == 1 && runs.in(c.subject) {
+		switch bare(c.predicate[0]) {
+		case "green":
+			c.predicate = phrase("passing")
+		case "red":
+			c.predicate = phrase("failing")
+		}
+	}
 	pair := Pair{Denial: c.denied()}
-	if c.aboutSuccess(successes+" work worked working healthy ") && !c.negative() {
+	if c.aboutSuccess(successes + " work worked working healthy ") {
 		pair.Counter = "Something failed."
 	}
-	if at := existentials.index(c.predicate); (at >= 0 || bare(first) == "there") && !c.negative() && !list(" no ").in(c.predicate) {
+	if at := existentials.index(c.predicate); at >= 0 || bare(first) == "there" {
 		pair.Scope = Anywhere
 		c.predicate = withoutAny(c.predicate)
 	}
@@ -195,7 +216,7 @@ func (c clause) aboutSuccess(outcomes list) bool {
 }
 
 func plural(subject []string) bool {
-	return hasSuffix(subject[len(subject)-1], "s") && !hasSuffix(subject[len(subject)-1], "ss", "us", "is") && !list(" no ").in(subject)
+	return hasSuffix(subject[len(subject)-1], "s") && !hasSuffix(subject[len(subject)-1], "ss", "us", "is")
 }
 
 // failure gives "did any test fail" and "did all tests pass" the same claims, so that their answers agree.

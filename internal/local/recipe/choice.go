@@ -18,10 +18,10 @@ const (
 	// When the text names several options, only the judge can tell which one the question is after.
 	namedJudgeWeight, namedSimilarityWeight = 0.45, 1.5
 	// What the judge is taken to say of an option that it did not read.
-	unreadLogit = -7.5
+	unreadLogit = -10.5
 
-	// A catch-all stands where an option would that has this logit and similarity.
-	catchAllLogit, catchAllSimilarity = -5.5, 0.15
+	// The log-odds that the best option fits at all, from its logit and its similarity.
+	fitJudgeWeight, fitSimilarityWeight, fitBias = 0.45, 2.0, 1.8
 )
 
 // choice returns a logit for each option.
@@ -45,14 +45,20 @@ func (r *reading) choice(ctx context.Context) ([]float64, error) {
 		byJudge, bySimilarity = namedJudgeWeight, namedSimilarityWeight
 	}
 	logits := make([]float64, len(options))
+	best, fit := math.Inf(-1), 0.0
 	for i, o := range options {
-		verdict := min(unreadLogit, slices.Max(judged))
+		verdict := unreadLogit
 		if at := slices.Index(shortlist, i); at >= 0 {
 			verdict = judged[at]
-		} else if o.catchAll {
-			verdict, similar[i] = catchAllLogit, catchAllSimilarity
 		}
-		logits[i] = byJudge*verdict + bySimilarity*similar[i]
+		if logits[i] = byJudge*verdict + bySimilarity*similar[i]; logits[i] > best && !o.catchAll {
+			best, fit = logits[i], fitJudgeWeight*verdict+fitSimilarityWeight*similar[i]+fitBias
+		}
+	}
+	for i, o := range options {
+		if o.unread || o.catchAll && logits[i] < best-fit {
+			logits[i] = best - fit
+		}
 	}
 	return logits, nil
 }
@@ -111,7 +117,7 @@ func (r *reading) shortlist(similar []float64) (shortlist []int, named int) {
 	promise := slices.Clone(similar)
 	candidates := 0
 	for i, o := range r.plan.options {
-		if o.catchAll {
+		if o.unread {
 			promise[i] = math.Inf(-1)
 			continue
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"sayso/internal/claim"
 	"sayso/internal/local/learn"
 	"sayso/protocol"
 )
@@ -40,7 +39,7 @@ func (r *reading) lesson(ctx context.Context) (lesson, error) {
 		}
 		texts := make([]string, len(rows))
 		for i, row := range rows {
-			texts[i] = strings.TrimSpace(row.Text)
+			texts[i] = glossed(strings.TrimSpace(row.Text))
 		}
 		// An option's meaning is one more example of it. "Yes" and "3" mean nothing alone.
 		for _, o := range p.options {
@@ -98,7 +97,7 @@ func (r *reading) taught(ctx context.Context) (logits []float64, grounded bool, 
 				logits[class] = slices.Max(logits) + 1
 			}
 		}
-		return logits, familiar && r.plan.reach.Covers(r.text.whole) && claim.English(r.text.whole), nil
+		return logits, familiar && r.withinReach(), nil
 	}
 	unaided, grounded, err := r.unaided(ctx)
 	if err != nil {

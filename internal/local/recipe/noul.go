@@ -2,9 +2,11 @@ package recipe
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"sayso/internal/claim"
+	"sayso/internal/local/learn"
 )
 
 const (
@@ -12,7 +14,10 @@ const (
 	// the claim and of its denial alike, so their difference is what counts.
 	marginWeight = 0.36
 	// A claim with no denial, or one found in a span, stands on its own logit.
-	statedWeight, statedBias = 0.55, 0.6
+	statedWeight, statedBias = 0.55, 0.3
+	// When a short text bears out neither, its likeness to the claim helps. What is
+	// asked to be somewhere in a text, and is not seen, is probably not there.
+	silentMarginWeight, silentSimilarityWeight, silentBias, unseenBias = 0.45, 6.5, -1.2, -1.2
 	// Windows that mostly agree leave little doubt about the whole.
 	agreementWeight = 2.5
 	surestLogit     = 5.0
@@ -68,6 +73,9 @@ func (r *reading) overall(ctx context.Context) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
+	if tokens, _ := r.tokens(ctx); len(claims) == 2 && tokens > 0 && tokens <= shortTokens && slices.Max(logits[0]) < 0 {
+		return r.implied(ctx, logits[0][0]-logits[0][1])
+	}
 	if len(logits) == 1 {
 		return margin(logits[0]), nil
 	}
@@ -76,6 +84,18 @@ func (r *reading) overall(ctx context.Context) (float64, error) {
 		agreeing += sigmoid(margin(window)) / float64(len(logits))
 	}
 	return agreementWeight * logOdds(agreeing), nil
+}
+
+func (r *reading) implied(ctx context.Context, difference float64) (float64, error) {
+	vectors, err := r.engines.Embed(ctx, []string{r.text.whole, r.plan.pair.Claim})
+	if err != nil {
+		return 0, err
+	}
+	logit := silentMarginWeight*difference + silentSimilarityWeight*float64(learn.Dot(vectors[0], vectors[1])) + silentBias
+	if r.plan.pair.Scope == claim.Anywhere {
+		logit += unseenBias
+	}
+	return logit, nil
 }
 
 func margin(logits []float64) float64 {

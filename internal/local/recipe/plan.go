@@ -18,11 +18,13 @@ type plan struct {
 	kind     protocol.Type // how it is answered: a choice between yes and no is a noul
 	order    []int         // the place in the question of each outcome below
 	reach    claim.Reach
+	english  bool
 	question string // the sentence that asks
 
 	pair    claim.Pair // noul
 	options []option   // choice, by name, so that the order they came in cannot matter
 	claims  []string   // score: one a level
+	neutral int        // score: the level that leans neither way, or -1
 
 	longestClaim lazy.Value[int]
 	vectors      lazy.Value[[][]float32] // choice: one an option
@@ -33,7 +35,8 @@ type option struct {
 	name, meaning string
 	spaced        string // the name as it would stand in a text
 	claim         string
-	catchAll      bool
+	catchAll      bool // it stands for whatever the others leave out
+	unread        bool // a catch-all that says nothing which could be judged
 }
 
 type planKey [sha256.Size]byte
@@ -72,7 +75,7 @@ func (a asked) key() planKey {
 
 func newPlan(a asked) *plan {
 	labels := a.Labels()
-	p := &plan{asked: a, kind: a.Type, question: claim.Question(a.instructions), reach: claim.NewReach(a.instructions, labels)}
+	p := &plan{asked: a, kind: a.Type, english: claim.English(a.instructions), question: claim.Question(a.instructions), reach: claim.NewReach(a.instructions, labels)}
 	for i := range labels {
 		p.order = append(p.order, i)
 	}
@@ -94,7 +97,7 @@ func newPlan(a asked) *plan {
 		for i, level := range a.Levels {
 			levels[i] = meaning(level)
 		}
-		p.claims = claim.Levels(a.instructions, levels)
+		p.claims, p.neutral = claim.Levels(a.instructions, levels), slices.IndexFunc(levels, claim.IsNeutral)
 	}
 	return p
 }
@@ -112,6 +115,7 @@ func choiceOptions(a asked, order []int) []option {
 	for i, at := range order {
 		name, description := a.Options[at].Name, meaning(a.Options[at].Description)
 		o := option{name: claim.Phrase(name), catchAll: claim.IsCatchAll(name, description)}
+		o.unread = o.catchAll && (description == "" || claim.IsCatchAll("", description))
 		o.meaning = cmp.Or(description, o.name)
 		o.spaced = spaced(o.name)
 		o.claim = frame.Fill(o.meaning)
@@ -119,7 +123,7 @@ func choiceOptions(a asked, order []int) []option {
 	}
 	if !slices.ContainsFunc(options, func(o option) bool { return !o.catchAll }) {
 		for i := range options {
-			options[i].catchAll = false
+			options[i].catchAll, options[i].unread = false, false
 		}
 	}
 	return options

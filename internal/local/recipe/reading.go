@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"sayso/internal/claim"
 	"sayso/protocol"
@@ -12,6 +13,9 @@ import (
 // doubt is the weight of "no idea" in an answer that the model has no grounds for.
 // Half keeps the best guess and holds the confidence of every type to 0.5 at most.
 const doubt = 0.5
+
+// foreignSplitting is the most tokens a word that English prose comes to.
+const foreignSplitting = 1.7
 
 // reading is one question put to one text.
 type reading struct {
@@ -93,9 +97,18 @@ func (r *reading) unaided(ctx context.Context) (logits []float64, grounded bool,
 	default:
 		logits, err = r.score(ctx)
 	}
+	if err != nil || !r.withinReach() {
+		return logits, false, err
+	}
+	// The judge's vocabulary has a token for nearly every English word, and splits those of other languages.
+	words := claim.BareProse(r.text.whole)
+	tokens, err := r.engines.Tokens(ctx, strings.Join(words, " "))
+	return logits, float64(tokens) <= foreignSplitting*float64(len(words)), err
+}
+
+func (r *reading) withinReach() bool {
 	whole := r.text.whole
-	grounded = whole != "" && (r.plan.stated || r.plan.reach.Covers(whole)) && claim.English(whole) && claim.English(r.plan.instructions)
-	return logits, grounded, err
+	return whole != "" && r.plan.english && claim.English(whole) && (r.plan.stated || r.plan.reach.Covers(whole))
 }
 
 // judge returns the logit of every claim on every text, a row a text.

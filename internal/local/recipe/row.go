@@ -67,7 +67,7 @@ func (r *row) bind(question protocol.Question) (asked, *text) {
 		words = strings.TrimSpace(r.about + "\n" + claim.Context(a.instructions))
 	}
 	if r.texts[words] == nil {
-		r.texts[words] = &text{whole: words}
+		r.texts[words] = &text{whole: glossed(words)}
 	}
 	return a, r.texts[words]
 }
@@ -94,6 +94,8 @@ func pointed(instructions string, fields []field) (string, []field) {
 		if len(within(fields, path)) > 0 {
 			paths = append(paths, path)
 			pieces[i] = noun(path, pieces[i-1])
+		} else {
+			pieces[i] = "`" + pieces[i] + "`"
 		}
 	}
 	instructions = strings.Join(pieces, "")

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"sayso/internal/local/learn"
@@ -34,7 +32,6 @@ func (r *reading) spanIndex(ctx context.Context) (spanIndex, error) {
 	return r.text.index.Get(ctx, func() (index spanIndex, err error) {
 		seen := map[string]bool{}
 		for _, span := range spans(r.text.whole) {
-			span = withoutTestNames(span)
 			if shape := shapeOf(span); !seen[shape] {
 				seen[shape] = true
 				index.spans, index.lower = append(index.spans, span), append(index.lower, strings.ToLower(span))
@@ -139,27 +136,4 @@ func (r *reading) search(ctx context.Context, claim string, count int) (float64,
 		best = max(best, logit[0])
 	}
 	return best, err
-}
-
-var (
-	testName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:[Tt]est_|Test[A-Z]|test[A-Z])[\w/]*`)
-	})
-	trouble = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)fail(?:s|ed|ing|ures?)?|errors?|crash(?:es|ed)?|panics?|broken|timeouts?`)
-	})
-	// Test runners mark outcomes with signs that the judge has never seen.
-	outcomeSigns = sync.OnceValue(func() *strings.Replacer {
-		return strings.NewReplacer("✓", "passed:", "✔", "passed:", "✅", "passed:",
-			"✕", "failed:", "✗", "failed:", "✘", "failed:", "✖", "failed:", "❌", "failed:", "not ok ", "failed: test ")
-	})
-)
-
-// withoutTestNames keeps a test called TestLoginFails from reading as news of a failure.
-func withoutTestNames(span string) string {
-	span = testName().ReplaceAllStringFunc(span, func(name string) string { return trouble().ReplaceAllString(name, "") })
-	if span = outcomeSigns().Replace(span); strings.HasPrefix(span, "passed:") {
-		return trouble().ReplaceAllString(span, "")
-	}
-	return span
 }
