@@ -14,7 +14,7 @@ const (
 	// the claim and of its denial alike, so their difference is what counts.
 	marginWeight = 0.36
 	// A claim with no denial, or one found in a span, stands on its own logit.
-	statedWeight, statedBias = 0.55, 0.3
+	statedWeight, foundWeight = 0.55, 0.75
 	// When a short text bears out neither, its likeness to the claim helps. What is
 	// asked to be somewhere in a text, and is not seen, is probably not there.
 	silentMarginWeight, silentSimilarityWeight, silentBias, unseenBias = 0.45, 6.5, -1.2, -1.2
@@ -54,7 +54,7 @@ func (r *reading) truth(ctx context.Context) (float64, error) {
 	// One sentence may settle what the whole text seemed not to.
 	best, err := r.search(ctx, r.plan.pair.Claim, searchedSpans/4)
 	if best > 2 {
-		return statedWeight * best, err
+		return foundWeight * best, err
 	}
 	return overall, err
 }
@@ -100,7 +100,7 @@ func (r *reading) implied(ctx context.Context, difference float64) (float64, err
 
 func margin(logits []float64) float64 {
 	if len(logits) == 1 {
-		return statedWeight*logits[0] + statedBias
+		return statedWeight * logits[0]
 	}
 	return marginWeight * (logits[0] - logits[1])
 }
@@ -110,13 +110,13 @@ func margin(logits []float64) float64 {
 func (r *reading) found(ctx context.Context) (float64, error) {
 	pair := r.plan.pair
 	best, err := r.search(ctx, pair.Claim, searchedSpans)
-	support := margin([]float64{best})
+	support := foundWeight * best
 	if err != nil || pair.Counter == "" {
 		return support, err
 	}
 	// A run with many good steps and a bad one did not go well, unless it recovered.
 	best, err = r.search(ctx, pair.Counter, searchedSpans)
-	switch against := margin([]float64{best}); {
+	switch against := foundWeight * best; {
 	case against > 0 && support > 0:
 		return -0.5, err
 	case against > 0:

@@ -122,8 +122,8 @@ func spans(whole string) []string {
 	for _, line := range lines(whole) {
 		held := ""
 		for sentence := sentences.FromString(line); sentence.Next(); {
-			// "Dr." and "Thanks!" say nothing alone.
-			if held += sentence.Value(); len(held) > 16 {
+			// "Dr." and "Thanks!" say nothing alone, and "name ... FAIL" is one statement.
+			if held += sentence.Value(); len(held) > 16 && !strings.HasSuffix(strings.TrimSpace(held), "..") {
 				all, held = appendCut(all, held), ""
 			}
 		}
