@@ -48,7 +48,7 @@ func checkWritable(dir string) error {
 }
 
 // openToOthers describes the files that others can read, and whatever they can
-// change. Reading the settings file is harmless, as it holds no key.
+// change. Reading the files that the user writes is harmless, as they hold no key.
 func (e *examination) openToOthers(dir string) (open []string) {
 	models, _ := hub.DefaultDir()
 	// With the slash, a home that is a symlink is followed.
@@ -57,15 +57,15 @@ func (e *examination) openToOthers(dir string) (open []string) {
 			open = append(open, err.Error())
 			return nil
 		}
-		if entry.IsDir() && (path == models || strings.Count(path[len(dir):], string(filepath.Separator)) > 2) {
+		if entry.IsDir() && (path == models || path == filepath.Join(e.cfg.Home.Cache, "models") || strings.Count(path[len(dir):], string(filepath.Separator)) > 2) {
 			return filepath.SkipDir
 		}
 		info, err := entry.Info()
 		if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
 			return nil // a link, or a file that has just gone
 		}
-		mode := info.Mode().Perm()
-		if mode&0o002 != 0 || mode&0o044 != 0 && !info.IsDir() && path != e.cfg.User.Path {
+		mode, usersOwn := info.Mode().Perm(), path == e.cfg.User.Path || filepath.Ext(path) == ".rules"
+		if mode&0o002 != 0 || mode&0o044 != 0 && !info.IsDir() && !usersOwn {
 			open = append(open, filepath.Clean(path)+" is open to other users ("+mode.String()+")")
 		}
 		return nil
