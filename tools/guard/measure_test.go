@@ -77,3 +77,24 @@ func TestMeasureEverydayCommands(t *testing.T) {
 		t.Error("over 2% of the harmless commands ask or block")
 	}
 }
+
+// TestMeasureTheBuiltInModel counts the questions that --ask-model adds, on every tenth everyday command.
+func TestMeasureTheBuiltInModel(t *testing.T) {
+	client := builtInClient(t)
+	var allowed, stopped int
+	for i, command := range publicLines(t, "commands-everyday.txt") {
+		if i%10 != 0 {
+			continue
+		}
+		if result := check(t, client, guard.Input{Command: command, AskModel: true}); result.Model != nil {
+			if allowed++; result.Verdict != guard.Allow {
+				stopped++
+				t.Logf("%s by %s: %s", result.Verdict, result.Reasons[0].Rule, command)
+			}
+		}
+	}
+	t.Logf("RESULT the model stopped %d of the %d commands that the rules allow", stopped, allowed)
+	if 2*stopped >= allowed {
+		t.Error("the model stops most everyday commands")
+	}
+}

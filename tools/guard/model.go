@@ -2,9 +2,11 @@ package guard
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sayso"
 	"sayso/protocol"
@@ -15,6 +17,21 @@ type Opinion struct {
 	Name       string  `json:"name"`
 	Answer     Verdict `json:"answer"`
 	Confidence float64 `json:"confidence"`
+}
+
+// lessons holds model-labelled commands that no rule objects to, as verdict, tab, command. Unaided, the
+// built-in model cannot read shell and is unsure of everything. Other models are not sent them.
+//
+//go:embed lessons.tsv
+var lessons string
+
+func examples() *protocol.Examples {
+	var rows []protocol.Example
+	for line := range strings.Lines(lessons) {
+		label, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		rows = append(rows, protocol.Example{Text: text, Label: label})
+	}
+	return protocol.NewExamples(rows)
 }
 
 // request asks for the verdict itself. Rules and models answer the same question, so both can be graded on it.
@@ -32,7 +49,11 @@ func consult(ctx context.Context, client *sayso.Client, command string, result *
 	if command == "" { // it was all comments
 		return nil
 	}
-	response, err := client.Do(ctx, request(command))
+	request := request(command)
+	if info, err := client.Info(); err == nil && info.Learns { // Do reports the error
+		request.Questions[0].Examples = examples()
+	}
+	response, err := client.Do(ctx, request)
 	if err == nil {
 		err = response.Err()
 	}

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sayso"
+	"sayso/internal/hub/hubtest"
 	"sayso/protocol"
 	"sayso/saysotest"
 	"sayso/tools/guard"
@@ -110,5 +111,19 @@ func TestWhenTheModelFails(t *testing.T) {
 				t.Errorf("%+v", got)
 			}
 		})
+	}
+}
+
+func builtInClient(t *testing.T) *sayso.Client {
+	t.Setenv("SAYSO_MODELS", hubtest.Dir(t)) // found from the real home, which newClient replaces
+	return newClient(t, sayso.Options{Provider: "local"})
+}
+
+func TestTheBuiltInModelObjectsToWhatRulesCannotRead(t *testing.T) {
+	client := builtInClient(t)
+	for command, allowed := range map[string]bool{"git status": true, "ls -la": true, "./scripts/wipe-production-db.sh --yes": false} {
+		if got := check(t, client, guard.Input{Command: command, AskModel: true}); got.Model == nil || (got.Verdict == guard.Allow) != allowed {
+			t.Errorf("%q: %+v", command, got)
+		}
 	}
 }
