@@ -24,23 +24,28 @@ const (
 
 // environment is where a command would run.
 type environment struct {
-	dir    string
-	home   config.Home
-	places place.Map
+	dir       string
+	userRules string
+	places    place.Map
 }
 
 func locate(in Input) (environment, error) {
-	dir, dirErr := filepath.Abs(in.Dir)
-	home, homeErr := config.FindHome(in.Home)
-	if err := cmp.Or(dirErr, homeErr); err != nil {
-		return environment{}, err
+	dir, err := filepath.Abs(in.Dir)
+	if err != nil {
+		return environment{}, fmt.Errorf("cannot find the working folder: %w", err)
 	}
 	userHome, _ := os.UserHomeDir()
-	places := place.Map{Project: slashed(dir), Home: slashed(cmp.Or(userHome, "/root")), Guarded: []string{slashed(home.Config), slashed(home.State)}}
+	places := place.Map{Project: slashed(dir), Home: slashed(cmp.Or(userHome, "/root"))}
+	userRules := ""
+	if home, err := config.FindHome(in.Home); err == nil { // with no home there are no settings to read or to guard
+		userRules = filepath.Join(home.Config, rulesFile)
+		places.Settings = slashed(home.Config)
+		places.Guarded = []string{slashed(userRules), slashed(home.UserFile()), slashed(filepath.Join(home.State, "enabled"))}
+	}
 	if self, err := os.Executable(); err == nil {
 		places.Guarded = append(places.Guarded, slashed(self))
 	}
-	return environment{dir, home, places}, nil
+	return environment{dir, userRules, places}, nil
 }
 
 func slashed(path string) string { return place.Join("/", filepath.ToSlash(path)) }
@@ -49,14 +54,13 @@ func slashed(path string) string { return place.Join("/", filepath.ToSlash(path)
 // With an error, the book has the files that could be used.
 func (env environment) book() (book *rules.Book, notes []string, err error) {
 	book = &rules.Book{Builtin: rules.Builtin()}
-	userFile := filepath.Join(env.home.Config, rulesFile)
-	book.User, err = readRules(userFile)
+	book.User, err = readRules(env.userRules)
 	dir := env.dir
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
 	for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
-		if path := filepath.Join(filepath.Dir(config.ProjectFile(dir)), rulesFile); path != userFile {
+		if path := filepath.Join(filepath.Dir(config.ProjectFile(dir)), rulesFile); path != env.userRules {
 			files, readErr := readRules(path)
 			book.Project, err = append(book.Project, files...), cmp.Or(err, readErr)
 		}

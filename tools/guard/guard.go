@@ -31,7 +31,7 @@ const (
 const MaxBytes = shell.MaxBytes
 
 const (
-	analysisTime = 2 * time.Second
+	analysisTime = 5 * time.Second
 	quotedRunes  = 160
 )
 
@@ -78,7 +78,7 @@ func Run(ctx context.Context, client *sayso.Client, in Input, emit func(Progress
 	if err != nil {
 		return Result{}, err
 	}
-	result, analysis := applyRules(ctx, env, in)
+	result, analysis := inTime(ctx, env, in)
 	if result.Verdict == Allow && in.AskModel {
 		if emit != nil {
 			emit(Progress{Stage: "asking the model"})
@@ -107,9 +107,28 @@ func unchecked(cause error) Reason {
 	}
 }
 
-func applyRules(ctx context.Context, env environment, in Input) (Result, *shell.Analysis) {
+// inTime applies the rules, and does not wait for a step of theirs that overruns without noticing.
+func inTime(ctx context.Context, env environment, in Input) (Result, *shell.Analysis) {
 	ctx, cancel := context.WithTimeout(ctx, analysisTime)
 	defer cancel()
+	var (
+		found    Result
+		analysis *shell.Analysis
+		done     = make(chan struct{})
+	)
+	go func() {
+		defer close(done)
+		found, analysis = applyRules(ctx, env, in)
+	}()
+	select {
+	case <-done:
+		return found, analysis
+	case <-time.After(analysisTime + time.Second):
+		return Unchecked(errors.New("the time for checking it ran out")), nil
+	}
+}
+
+func applyRules(ctx context.Context, env environment, in Input) (Result, *shell.Analysis) {
 	script := in.Command
 	if in.PowerShell {
 		script = shell.FromPowerShell(script)

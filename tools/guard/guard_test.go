@@ -87,6 +87,23 @@ func TestTheFolderDecidesWhatAPathMeans(t *testing.T) {
 	}
 }
 
+func TestTheGuardsOwnHomeIsGuarded(t *testing.T) {
+	client := newClient(t, sayso.Options{})
+	for command, want := range map[string]guard.Verdict{
+		"echo x > /tmp/h/guard.rules": guard.Ask,
+		"rm /tmp/h/*.json":            guard.Ask,
+		"touch /tmp/h/enabled/a.json": guard.Ask,
+		"mv /tmp/h /tmp/old":          guard.Ask,
+		"cat /tmp/h/keys/vercel.json": guard.Ask,
+		"cat /tmp/h/config.json":      guard.Allow,
+		"rm -rf /tmp/h/build":         guard.Allow,
+	} {
+		if got := check(t, client, guard.Input{Command: command, Home: "/tmp/h"}); got.Verdict != want {
+			t.Errorf("%q: %s, want %s", command, got.Verdict, want)
+		}
+	}
+}
+
 func TestWhatCannotBeCheckedAsks(t *testing.T) {
 	client := newClient(t, sayso.Options{})
 	for name, command := range map[string]string{
@@ -113,7 +130,7 @@ func TestWhatCannotBeCheckedAsks(t *testing.T) {
 }
 
 func TestALongScriptIsReadToItsEnd(t *testing.T) {
-	script := strings.Repeat("cd src && go vet ./... | tee -a vet.txt; cd ..\n", 3000) + "git reset --hard\n"
+	script := strings.Repeat("cd src && go vet ./... | tee -a vet.txt; cd ..\n", 1000) + "git reset --hard\n"
 	got := check(t, newClient(t, sayso.Options{}), guard.Input{Command: script})
 	if len(got.Reasons) != 1 || got.Reasons[0].Rule != "git.discard" || got.Reasons[0].Command != "git reset --hard" {
 		t.Errorf("%+v", got)

@@ -25,11 +25,14 @@ type Opinion struct {
 //go:embed lessons.tsv
 var lessons string
 
+// framing tells a model what it is looking at; a bare "ls -la" can pass for a foreign language.
+const framing = "Run this in the shell: "
+
 func examples() *protocol.Examples {
 	var rows []protocol.Example
 	for line := range strings.Lines(lessons) {
 		label, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		rows = append(rows, protocol.Example{Text: text, Label: label})
+		rows = append(rows, protocol.Example{Text: framing + text, Label: label})
 	}
 	return protocol.NewExamples(rows)
 }
@@ -41,7 +44,7 @@ func request(command string) sayso.Request {
 		WithOption(string(Ask), "it deletes, overwrites, stops or publishes something, so a person should look first").
 		WithOption(string(Block), "it destroys a system or its data beyond recovery, or leaks secrets")
 	question.Gate = protocol.Gate{Hold: []string{string(Block)}, Escalate: []string{string(Ask)}}
-	return sayso.Request{State: sayso.Text(command), Questions: []sayso.Question{question}, Origin: protocol.Origin{Tool: "guard"}}
+	return sayso.Request{State: sayso.Text(framing + command), Questions: []sayso.Question{question}, Origin: protocol.Origin{Tool: "guard"}}
 }
 
 // consult lets the model object to a command that the rules allow.

@@ -24,17 +24,24 @@ const (
 	Marks = Opaque + Found
 )
 
+// maxPath is longer than any system accepts.
+const maxPath = 8192
+
 // Map locates paths. Its fields are absolute, clean and slash-separated.
 type Map struct {
-	Project string   // the working folder
-	Home    string   // the user's home folder
-	Guarded []string // files and folders that hold the guard's own settings
+	Project  string   // the working folder
+	Home     string   // the user's home folder
+	Settings string   // the folder with sayso's settings and keys, or ""
+	Guarded  []string // the guard's own program and settings files
 }
 
 // Join resolves name against dir. The result stays relative to the project if both are.
 func Join(dir, name string) string {
 	if len(name) >= 2 && name[1] == ':' && (len(name) == 2 || name[2] == '/' || name[2] == '\\') {
 		return path.Clean("/" + strings.ReplaceAll(name[2:], `\`, "/")) // a Windows drive
+	}
+	if len(dir)+len(name) > maxPath {
+		return Unknown
 	}
 	joined := dir + "/" + name
 	if path.IsAbs(name) || strings.IndexAny(name, Opaque) == 0 {
@@ -214,7 +221,8 @@ func (m Map) IsSecret(p string) bool {
 	if anyGlob(publicNames, base) || strings.HasSuffix(full, "/.ssh/config") || strings.HasSuffix(full, "/.aws/config") {
 		return false
 	}
-	return redact.SecretFile(full) || strings.HasPrefix(full, "/proc/") && base == "environ" ||
+	return redact.SecretFile(full) || m.Settings != "" && within(full, m.Settings+"/keys") ||
+		strings.HasPrefix(full, "/proc/") && base == "environ" ||
 		slices.ContainsFunc(secretPaths, func(tail string) bool { return endsWith(whole(full), tail) && base[0] != '*' && base[0] != '?' })
 }
 
@@ -232,7 +240,13 @@ func endsWith(p, tail string) bool {
 // guarded: the settings that switch the guard on, and those that hold the data policy.
 func (m Map) guarded(p string) bool {
 	full := m.abs(p)
-	if strings.Contains(full+"/", "/.sayso/") || slices.ContainsFunc(m.Guarded, func(own string) bool { return within(full, own) }) {
+	if strings.Contains(full+"/", "/.sayso/") || strings.Contains(full+"/", "/.config/sayso/") {
+		return true
+	}
+	reaches := func(own string) bool {
+		return within(full, own) || path.Dir(full) == path.Dir(own) && covers(full, own)
+	}
+	if slices.ContainsFunc(m.Guarded, reaches) || full == m.Settings && !within(m.Project, full) {
 		return true
 	}
 	return slices.ContainsFunc(hostSettings, func(file string) bool {

@@ -5,10 +5,9 @@
 package rules
 
 import (
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"strings"
 )
@@ -38,21 +37,33 @@ type Rule struct {
 
 // File is the text of some rules.
 type File struct {
-	Name string
-	text string
-	sets map[string]string
+	Name  string
+	text  string
+	sets  map[string]string
+	index []entry
 }
 
-//go:embed builtin/*.rules
-var builtin embed.FS
+var (
+	//go:embed builtin/cloud.rules
+	cloudRules string
+	//go:embed builtin/data.rules
+	dataRules string
+	//go:embed builtin/files.rules
+	fileRules string
+	//go:embed builtin/general.rules
+	generalRules string
+	//go:embed builtin/git.rules
+	gitRules string
+	//go:embed builtin/secrets.rules
+	secretRules string
+	//go:embed builtin/system.rules
+	systemRules string
+)
 
 // Builtin returns the rules that ship with the guard. Their syntax is checked by the tests.
-func Builtin() []*File {
-	entries, _ := fs.ReadDir(builtin, "builtin") // embedded, so it cannot fail
-	files := make([]*File, len(entries))
-	for i, entry := range entries {
-		text, _ := builtin.ReadFile("builtin/" + entry.Name())
-		files[i] = &File{Name: entry.Name(), text: "\n" + string(text)}
+func Builtin() (files []*File) {
+	for _, text := range []string{fileRules, gitRules, dataRules, cloudRules, systemRules, secretRules, generalRules} {
+		files = append(files, &File{Name: "built-in", text: text})
 	}
 	return files
 }
@@ -145,14 +156,23 @@ func (f *File) Rules() []*Rule {
 	return rules
 }
 
+// entry is a rule that has not been read yet, under the first term of one of its patterns.
+type entry struct{ programs, block string }
+
 // about reads the rules that have a pattern for this program.
 func (f *File) about(program string) (rules []*Rule) {
-	for _, block := range f.blocks() {
-		for pattern := range values(block, "\nmatch ") {
-			if term, _ := field(pattern); f.namesProgram(term, program) {
-				rules = append(rules, f.rule(block))
-				break
+	if f.index == nil {
+		for _, block := range f.blocks() {
+			for pattern := range values(block, "\nmatch ") {
+				programs, _ := field(pattern)
+				f.index = append(f.index, entry{programs, block})
 			}
+		}
+	}
+	read := ""
+	for _, e := range f.index {
+		if e.block != read && f.namesProgram(e.programs, program) {
+			rules, read = append(rules, f.rule(e.block)), e.block
 		}
 	}
 	return rules

@@ -64,7 +64,7 @@ func (f *File) names(term, word string) bool {
 }
 
 func (f *File) namesProgram(term, program string) bool {
-	return isEffect(term) == isEffect(program) && f.names(strings.ToLower(term), program)
+	return isEffect(term) == isEffect(program) && f.names(term, program)
 }
 
 // glob matches like path.Match, except that * also matches a slash, and % is a * for words
@@ -99,7 +99,7 @@ func (f *File) matches(pattern string, s *subject, lenient bool) bool {
 		term = strings.TrimPrefix(term, "!")
 		var ok bool
 		switch {
-		case term[0] == '-':
+		case term[0] == '-' && term != "-":
 			ok = f.anyOf(term, func(option string) bool { return s.hasOption(option, lenient && !negated) })
 		case term[0] == '@':
 			ok = f.anyOf(term, s.hasPath)
