@@ -124,7 +124,7 @@ func inTime(ctx context.Context, env environment, in Input) (Result, *shell.Anal
 	case <-done:
 		return found, analysis
 	case <-time.After(analysisTime + time.Second):
-		return Unchecked(errors.New("the time for checking it ran out")), nil
+		return Unchecked(shell.ErrTimeout), nil
 	}
 }
 
@@ -147,7 +147,7 @@ func applyRules(ctx context.Context, env environment, in Input) (Result, *shell.
 	if analysis.Err != nil {
 		result.object(unchecked(analysis.Err))
 	} else if checkErr != nil {
-		result.object(unchecked(checkErr))
+		result.object(unchecked(shell.ErrTimeout))
 	}
 	return result, analysis
 }

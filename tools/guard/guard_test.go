@@ -114,6 +114,8 @@ func TestWhatCannotBeCheckedAsks(t *testing.T) {
 		"nested loops":    strings.Repeat("for a in 1 2 3 4 5 6 7 8; do ", 20) + "ls" + strings.Repeat("; done", 20),
 		"eval of itself":  `x='eval "$x"; eval "$x"'; eval "$x"`,
 		"replacing":       "a=aaaa" + strings.Repeat("; a=${a//a/aaaa}", 30),
+		"braces":          "echo " + strings.Repeat("{a,b}", 20_000),
+		"long pipeline":   strings.Repeat("a|", 5000) + "a",
 		"not shell":       "SELECT count(*) FROM t",
 		"bad nested text": `bash -c 'echo "'`,
 	} {

@@ -51,7 +51,13 @@ func (w *walker) perhaps(f func() string) string {
 	return out
 }
 
-func (w *walker) set(name string, values ...string) { w.scope.vars[name] = values }
+func (w *walker) set(name string, values ...string) {
+	if len(first(values)) > MaxBytes {
+		w.fail(errTooLong)
+		values = []string{place.Unknown}
+	}
+	w.scope.vars[name] = values
+}
 
 // setArguments binds $1, $2 and so on.
 func (w *walker) setArguments(args []string) {
@@ -239,6 +245,10 @@ func (w *walker) fields(word *syntax.Word) []string {
 		return nil
 	}
 	config, env := w.expander(word)
+	if braces(word) > maxBraces {
+		w.fail(errTooLong)
+		return []string{place.Unknown}
+	}
 	var fields []string
 	for field, err := range expand.FieldsSeq(config, word) {
 		if err != nil || !w.spend(16+len(field)) {
@@ -250,6 +260,15 @@ func (w *walker) fields(word *syntax.Word) []string {
 		return []string{strings.Join(fields, " ") + env.marks} // ${x:5} and its like cut the mark off
 	}
 	return fields
+}
+
+func braces(word *syntax.Word) (count int) {
+	for _, part := range word.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			count += strings.Count(lit.Value, "{")
+		}
+	}
+	return count
 }
 
 // text expands a word into one string.

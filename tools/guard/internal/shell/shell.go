@@ -25,6 +25,8 @@ const MaxBytes = 256 << 10
 const (
 	maxNesting = 24       // scripts within scripts, and wrappers within wrappers
 	maxWork    = 16 << 20 // bytes of text handled, with a flat charge for each statement
+	maxBraces  = 100      // in one word; expanding them takes quadratic time
+	maxDepth   = 2000     // statements within statements; each stage of a pipeline is one
 	maxFrames  = 4000     // stack frames of the parser
 )
 
@@ -32,7 +34,9 @@ var (
 	errTooLarge = fmt.Errorf("it is over %d KiB", MaxBytes>>10)
 	errTooDeep  = errors.New("it is nested too deeply")
 	errTooLong  = errors.New("it expands to too much")
-	errTimeout  = errors.New("the time for checking it ran out")
+
+	// ErrTimeout means that the context ended first.
+	ErrTimeout = errors.New("the time for checking it ran out")
 )
 
 // Command is a program with its expanded arguments, or an effect, whose name starts with a colon.
@@ -106,6 +110,7 @@ type walker struct {
 	source    string // the script being walked
 	step      int    // the index of the step being filled
 	nesting   int
+	depth     int
 	work      int
 
 	printsCredential string // the first command that does
@@ -120,7 +125,7 @@ func (w *walker) spend(n int) bool {
 	case w.work > maxWork:
 		w.fail(errTooLong)
 	case w.ctx.Err() != nil:
-		w.fail(errTimeout)
+		w.fail(ErrTimeout)
 	default:
 		return true
 	}
@@ -172,6 +177,9 @@ func (w *walker) parse(text string) (*syntax.File, error) {
 	if _, ok := errors.AsType[syntax.LangError](err); ok {
 		file, err = as(syntax.LangZsh)
 	}
+	if errors.Is(err, errTooDeep) || errors.Is(err, ErrTimeout) {
+		return nil, err
+	}
 	if err != nil {
 		return w.beforeFault(text), fmt.Errorf("it does not parse as shell (%w)", err)
 	}
@@ -207,7 +215,7 @@ func (r *watchedReader) Read(p []byte) (int, error) {
 	var frame [1]uintptr
 	switch {
 	case r.ctx.Err() != nil:
-		return 0, errTimeout
+		return 0, ErrTimeout
 	case runtime.Callers(maxFrames, frame[:]) > 0:
 		return 0, errTooDeep
 	}

@@ -26,6 +26,12 @@ func (w *walker) statement(stmt *syntax.Stmt, stdin string) string {
 	if stmt == nil || !w.spend(128+len(stdin)) {
 		return place.Unknown
 	}
+	if w.depth >= maxDepth {
+		w.fail(errTooDeep)
+		return place.Unknown
+	}
+	w.depth++
+	defer func() { w.depth-- }()
 	if _, chain := stmt.Cmd.(*syntax.BinaryCmd); !chain || len(stmt.Redirs) > 0 {
 		w.begin(stmt)
 	}
