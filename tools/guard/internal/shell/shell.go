@@ -224,10 +224,13 @@ func (r *watchedReader) Read(p []byte) (int, error) {
 
 // begin opens a step for a piece of the script.
 func (w *walker) begin(node syntax.Node) {
-	end := min(int(node.End().Offset()), len(w.source))
-	start := min(int(node.Pos().Offset()), end)
 	w.step = len(w.out.Steps)
-	w.out.Steps = append(w.out.Steps, Step{Dir: w.scope.dir, Source: w.source[start:end]})
+	w.out.Steps = append(w.out.Steps, Step{Dir: w.scope.dir, Source: w.written(node)})
+}
+
+func (w *walker) written(node syntax.Node) string {
+	end := min(int(node.End().Offset()), len(w.source))
+	return w.source[min(int(node.Pos().Offset()), end):end]
 }
 
 func (w *walker) emit(name string, args ...string) {

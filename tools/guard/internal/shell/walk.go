@@ -118,7 +118,12 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, stdin string) string {
 	switch cmd.Op {
 	case syntax.Pipe, syntax.PipeAll:
 		piped := w.isolated(func() string { return w.statement(cmd.X, stdin) })
-		return w.isolated(func() string { return w.statement(cmd.Y, piped) })
+		step := len(w.out.Steps)
+		out := w.isolated(func() string { return w.statement(cmd.Y, piped) })
+		if _, simple := cmd.Y.Cmd.(*syntax.CallExpr); simple && step < len(w.out.Steps) {
+			w.out.Steps[step].Source = w.written(cmd) // a bare "sh" would not say what it runs
+		}
+		return out
 	case syntax.OrStmt:
 		out := w.statement(cmd.X, stdin) + w.perhaps(func() string { return w.statement(cmd.Y, stdin) })
 		if call, ok := cmd.Y.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
