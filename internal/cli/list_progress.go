@@ -23,8 +23,6 @@ type listProgress struct {
 	mu    sync.Mutex
 	rows  int
 	usage protocol.Usage
-	// The pace is measured from the first row, since loading a model is no guide to the rest.
-	firstRow time.Time
 }
 
 func (a *app) startProgress(total func() int) *listProgress {
@@ -55,23 +53,27 @@ func (p *listProgress) between(work func()) {
 func (p *listProgress) update(summary *bulk.Summary) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.rows, p.usage = summary.Rows, summary.Usage; p.rows == 1 {
-		p.firstRow = time.Now()
-	}
+	p.rows, p.usage = summary.Rows, summary.Usage
 }
 
 func (p *listProgress) draw() {
-	if p.rows == 0 {
-		return // a download may be using the line
+	p.download.mu.Lock()
+	downloaded := p.download.drawn
+	p.download.mu.Unlock()
+	if p.rows == 0 && time.Since(downloaded) < 2*time.Second {
+		return // the download has the line
 	}
-	const longestStart = time.Second
-	rate := float64(p.rows) / (time.Since(p.firstRow) + min(p.firstRow.Sub(p.started), longestStart)).Seconds()
-	parts := []string{render.Count(p.rows, "row"), perSecond(rate), render.Cost(p.usage)}
-	if total := p.total(); total > 0 {
+	parts, total := []string{render.Count(p.rows, "row")}, p.total()
+	if total > 0 {
 		total = max(total, p.rows)
-		left := time.Duration(float64(total-p.rows)/rate+1) * time.Second
-		done := fmt.Sprintf("%s %s of %s", render.Bar(float64(p.rows)/float64(total), 20), digits(p.rows), digits(total))
-		parts = []string{done, parts[1], left.String() + " left", parts[2]}
+		parts[0] = fmt.Sprintf("%s %s of %s", render.Bar(float64(p.rows)/float64(total), 20), digits(p.rows), digits(total))
+	}
+	if p.rows > 0 {
+		rate := float64(p.rows) / min(time.Since(p.started), time.Since(downloaded)).Seconds()
+		if parts = append(parts, perSecond(rate)); total > 0 {
+			parts = append(parts, (time.Duration(float64(total-p.rows)/rate+1)*time.Second).String()+" left")
+		}
+		parts = append(parts, render.Cost(p.usage))
 	}
 	p.showProgress(strings.Join(parts, " · "))
 }
