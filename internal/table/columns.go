@@ -175,7 +175,7 @@ func (s Selection) Text(row Row) (string, error) {
 		} else {
 			i = indexOf(row.Names, name)
 		}
-		if slices.Contains(row.unsolved, i) && len(s.Names) == 1 {
+		if len(s.Names) == 1 && slices.ContainsFunc(row.stored, func(c storedCell) bool { return c.column == i+1 && c.unsolved() }) {
 			err = errors.New("the cell is a formula with no saved value; open the workbook in a spreadsheet and save it")
 		}
 		switch cell := row.cell(i); {

@@ -22,9 +22,6 @@ type jsonl struct {
 	encoding encoding.Encoding
 }
 
-// maxKeys bounds the header of a file whose keys are data, as in a spreadsheet's 16,384 columns.
-const maxKeys = 1 << 14
-
 var errNotObject = errors.New("not a JSON object; give one object a line")
 
 func (t *Table) openJSONL(in *input) error {
@@ -46,7 +43,7 @@ func (t *Table) openJSONL(in *input) error {
 			return errors.New("it is one JSON document, not one object a line; convert it with jq -c '.[]'")
 		}
 		for _, name := range row.Names {
-			if !seen[name] && len(seen) < maxKeys {
+			if !seen[name] && len(seen) < maxColumns { // keys can be data
 				seen[name], t.Header = true, append(t.Header, name)
 			}
 		}

@@ -1,76 +1,21 @@
 package table
 
 import (
-	"archive/zip"
 	"bufio"
 	"encoding/xml"
 	"errors"
 	"io"
-	"io/fs"
-	"path"
+	"iter"
 	"strconv"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
 
-// sheetPart returns the name of a sheet's file in the archive.
-func sheetPart(archive *zip.Reader, sheet string) (string, error) {
-	bookPart, err := related(archive, "", func(r relationship) bool { return strings.HasSuffix(r.Type, "/officeDocument") })
-	if err != nil {
-		return "", err
-	}
-	var book struct {
-		Sheets []struct {
-			Name string `xml:"name,attr"`
-			ID   string `xml:"id,attr"`
-		} `xml:"sheets>sheet"`
-	}
-	if err := readXML(archive, bookPart, &book); err != nil {
-		return "", err
-	}
-	for _, s := range book.Sheets {
-		if s.Name == sheet {
-			return related(archive, bookPart, func(r relationship) bool { return r.ID == s.ID })
-		}
-	}
-	return "", fs.ErrNotExist
-}
-
-type relationship struct {
-	ID     string `xml:"Id,attr"`
-	Type   string `xml:"Type,attr"`
-	Target string `xml:"Target,attr"`
-}
-
-// related returns the first matching part that another part, or with "" the archive, refers to.
-func related(archive *zip.Reader, from string, matches func(relationship) bool) (string, error) {
-	var list struct {
-		All []relationship `xml:"Relationship"`
-	}
-	folder, name := path.Split(from)
-	if err := readXML(archive, folder+"_rels/"+name+".rels", &list); err != nil {
-		return "", err
-	}
-	for _, r := range list.All {
-		if !matches(r) {
-			continue
-		}
-		if absolute, ok := strings.CutPrefix(r.Target, "/"); ok {
-			return absolute, nil
-		}
-		return path.Join(folder, r.Target), nil
-	}
-	return "", fs.ErrNotExist
-}
-
-func readXML[T any](archive *zip.Reader, part string, into *T) error {
-	data, err := fs.ReadFile(archive, part)
-	if err != nil {
-		return err
-	}
-	return xml.Unmarshal(data, into)
-}
+// A sheet's own limits, and ours on what is held of a file that unzips to anything.
+const (
+	maxColumns    = 1 << 14
+	maxRows       = 1 << 20
+	maxPieceBytes = 64 << 20
+)
 
 // sheetScanner walks a worksheet's XML and knows which cell each token is in.
 type sheetScanner struct {
@@ -90,6 +35,9 @@ func newSheetScanner(r io.Reader) *sheetScanner {
 
 // ReadByte is how the decoder reads, which lets next return each token as it was written.
 func (s *sheetScanner) ReadByte() (byte, error) {
+	if len(s.read) > maxPieceBytes {
+		return 0, errNotWorkbook
+	}
 	b, err := s.in.ReadByte()
 	if err == nil {
 		s.read = append(s.read, b)
@@ -117,7 +65,10 @@ func (s *sheetScanner) next() (xml.Token, []byte, error) {
 		case element.Name.Local == "c" && reference == "":
 			s.column++
 		case element.Name.Local == "c":
-			s.column, _, err = excelize.CellNameToCoordinates(reference)
+			s.column = columnOf(reference)
+		}
+		if s.row > maxRows || s.column > maxColumns || element.Name.Local == "c" && s.column < 1 {
+			err = errNotWorkbook
 		}
 	}
 	return token, s.read[:s.decoder.InputOffset()-start], err
@@ -132,51 +83,80 @@ func attribute(element xml.StartElement, name string) string {
 	return ""
 }
 
-// extent is how far a sheet's content reaches. Cells with only formatting do not count.
-type extent struct {
-	width    int
-	lastRow  int
-	unsolved []cellPosition // formulas without a saved value, as programs that do not calculate write them
-}
-
-type cellPosition struct{ row, column int32 }
-
-func measureSheet(archive *zip.Reader, part string) (extent, error) {
-	file, err := archive.Open(part)
-	if err != nil {
-		return extent{}, err
-	}
-	defer file.Close()
-	var size extent
-	var isString, hasFormula, hasValue bool
-	var inside string
-	for scanner := newSheetScanner(file); ; {
-		token, _, err := scanner.next()
-		if err != nil {
-			return extent{}, err // even io.EOF, since the rows have not ended
+// text returns the text of the element that has just opened: its <t> and <v> parts, less
+// the pronunciation guides. It also reports whether the element holds a formula.
+func (s *sheetScanner) text() (text string, formula bool, err error) {
+	var all strings.Builder
+	for open := []string{""}; len(open) > 0; {
+		token, _, err := s.next()
+		if err != nil || all.Len() > maxPieceBytes {
+			return "", false, errNotWorkbook
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			if inside = token.Name.Local; inside == "c" {
-				isString, hasFormula, hasValue = attribute(token, "t") == "str", false, false
-			}
-			hasFormula = hasFormula || inside == "f"
-		case xml.CharData:
-			hasValue = hasValue || inside == "v" || inside == "t"
+			open, formula = append(open, token.Name.Local), formula || token.Name.Local == "f"
 		case xml.EndElement:
-			if inside = ""; token.Name.Local == "sheetData" {
-				return size, nil
+			open = open[:len(open)-1]
+		case xml.CharData:
+			if last := len(open) - 1; open[last] == "v" || open[last] == "t" && open[last-1] != "rPh" {
+				all.Write(token)
 			}
-			if token.Name.Local == "c" && (hasValue || hasFormula) {
-				size.add(scanner.row, scanner.column, !hasValue && !isString)
+		}
+	}
+	return all.String(), formula, nil
+}
+
+// storedCell is a cell as the file has it.
+type storedCell struct {
+	row, column int
+	kind, style string // its t and s attributes
+	value       string
+	formula     bool
+}
+
+// unsolved reports a formula without a saved value, as programs that do not calculate write them.
+func (c storedCell) unsolved() bool { return c.formula && c.value == "" && c.kind != "str" }
+
+// cells returns a sheet's cells in order, less those that have only formatting.
+func (s *sheetScanner) cells() iter.Seq2[storedCell, error] {
+	return func(yield func(storedCell, error) bool) {
+		for lastRow := 1; ; {
+			token, _, err := s.next()
+			if end, _ := token.(xml.EndElement); end.Name.Local == "sheetData" {
+				return
+			}
+			var cell storedCell
+			if element, _ := token.(xml.StartElement); element.Name.Local == "c" && err == nil {
+				cell = storedCell{row: s.row, column: s.column, kind: attribute(element, "t"), style: attribute(element, "s")}
+				cell.value, cell.formula, err = s.text()
+			}
+			if err != nil || cell.column > 0 && cell.row < lastRow { // even io.EOF, since the rows have not ended
+				yield(cell, errNotWorkbook)
+				return
+			}
+			if lastRow = max(lastRow, cell.row); (cell.value != "" || cell.formula) && !yield(cell, nil) {
+				return
 			}
 		}
 	}
 }
 
-func (e *extent) add(row, column int, unsolved bool) {
-	e.width, e.lastRow = max(e.width, column), max(e.lastRow, row)
-	if unsolved {
-		e.unsolved = append(e.unsolved, cellPosition{int32(row), int32(column)})
+// columnOf returns the column of a reference such as "AB7", from 1.
+func columnOf(reference string) int {
+	column := 0
+	for _, letter := range reference {
+		if letter < 'A' || letter > 'Z' || column > maxColumns {
+			break
+		}
+		column = 26*column + int(letter-'A') + 1
 	}
+	return column
+}
+
+func cellName(column, row int) string {
+	name := strconv.Itoa(row)
+	for ; column > 0; column = (column - 1) / 26 {
+		name = string(rune('A'+(column-1)%26)) + name
+	}
+	return name
 }

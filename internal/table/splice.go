@@ -3,19 +3,17 @@ package table
 import (
 	"archive/zip"
 	"bufio"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"strconv"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // splicer copies a workbook and inserts cells into one sheet's XML as it passes.
-// Saving through excelize would hold the whole sheet in memory, and rewrite parts that it need not touch.
+// Every other byte stays as it was, and no sheet is held in memory.
 type splicer struct {
 	book    *workbook
 	added   int
@@ -68,7 +66,7 @@ func (s *splicer) Write(row Row, added []Value) error {
 			style = attribute(element, "s") // the new headings look like the last one
 		}
 		if !inserted && (ends || opensCell && s.in.column > s.book.width) {
-			s.writeCells(start.Name.Space, row.Line, style, added)
+			writeCells(s.out, start.Name.Space, storedCell{row: row.Line, column: s.book.width + 1, style: style}, added)
 			inserted = true
 		}
 		if opensCell && inserted && s.in.column <= s.book.width+s.added {
@@ -129,23 +127,31 @@ func (s *splicer) writeStart(element xml.StartElement, name, value string) {
 	fmt.Fprint(s.out, ">")
 }
 
-// writeCells writes text as inline strings, which are never formulas.
-func (s *splicer) writeCells(prefix string, line int, style string, values []Value) {
+// writeCells writes values from a column on. Text goes in as inline strings, which are never formulas.
+func writeCells(w io.Writer, prefix string, first storedCell, values []Value) {
+	for i, value := range values {
+		cell := storedCell{row: first.row, column: first.column + i, style: first.style, kind: "inlineStr", value: value.text}
+		if value.kind == numberValue {
+			cell.kind = "n"
+		}
+		cell.write(w, prefix)
+	}
+}
+
+// write writes the cell without its formula; prefix is the sheet's for its namespace.
+func (c storedCell) write(w io.Writer, prefix string) {
+	if c.value == "" {
+		return
+	}
 	if prefix != "" {
 		prefix += ":"
 	}
-	if style != "" {
-		style = ` s="` + escapeXML(style) + `"`
+	kind, content := cmp.Or(c.kind, "n"), `<%[1]sv>%[2]s</%[1]sv></%[1]sc>`
+	if kind == "inlineStr" || kind == "s" || kind == "str" {
+		kind, content = "inlineStr", `<%[1]sis><%[1]st xml:space="preserve">%[2]s</%[1]st></%[1]sis></%[1]sc>`
 	}
-	for i, value := range values {
-		form := `<%[1]sc r="%[2]s"%[3]s t="inlineStr"><%[1]sis><%[1]st xml:space="preserve">%[4]s</%[1]st></%[1]sis></%[1]sc>`
-		if value.kind == numberValue {
-			form = `<%[1]sc r="%[2]s"%[3]s><%[1]sv>%[4]s</%[1]sv></%[1]sc>`
-		}
-		if value.text != "" {
-			fmt.Fprintf(s.out, form, prefix, cellName(s.book.width+1+i, line), style, escapeXML(value.text))
-		}
-	}
+	fmt.Fprintf(w, `<%sc r="%s" s="%s" t="%s">`, prefix, cellName(c.column, c.row), escapeXML(cmp.Or(c.style, "0")), escapeXML(kind))
+	fmt.Fprintf(w, content, prefix, escapeXML(c.value))
 }
 
 // Close copies the rest, so rows that were never written keep their place, unanswered.
@@ -155,11 +161,6 @@ func (s *splicer) Close() error {
 		return err
 	}
 	return errors.Join(s.out.Flush(), s.archive.Close())
-}
-
-func cellName(column, row int) string {
-	letters, _ := excelize.ColumnNumberToName(column) // the writer has checked that there is room
-	return letters + strconv.Itoa(row)
 }
 
 func qualified(name xml.Name) string {

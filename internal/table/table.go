@@ -67,9 +67,9 @@ type Row struct {
 	// Rest is set for a row too long to hold. Such a row must be written before the next is asked for.
 	Rest io.Reader
 
-	written  []string // the cells, or the whole JSON line, as they stand in the file
-	end      string   // the line ending
-	unsolved []int    // the cells that hold a formula without a saved value
+	written []string     // the cells, or the whole JSON line, as they stand in the file
+	end     string       // the line ending
+	stored  []storedCell // a workbook's cells, with their shared strings filled in
 }
 
 // source is one format's reader.
@@ -120,7 +120,7 @@ func (t *Table) Close() error { return t.source.close() }
 
 // Size is about how many bytes the row holds.
 func (r Row) Size() int {
-	size := 32 * len(r.Cells)
+	size := 32*len(r.Cells) + 80*len(r.stored)
 	for _, cell := range r.Cells {
 		size += 2 * len(cell)
 	}

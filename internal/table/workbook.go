@@ -7,78 +7,93 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
+	"path"
 	"strconv"
-
-	"github.com/xuri/excelize/v2"
+	"strings"
 )
 
-// workbook is one sheet of an xlsx file. Excelize reads its values as a spreadsheet shows them.
+// workbook is one sheet of an xlsx file. It is read here and not by excelize, whose
+// start-up would slow every command, and which holds the file and its output in memory.
 type workbook struct {
-	book    *excelize.File
 	archive *zip.Reader
-	part    string // the sheet's file in the archive
+	index   bookIndex
+	strings *sharedStrings
+	formats []numberFormat // by style
 	sheet
-	extent
+	width, lastRow int // of the content; cells with only formatting do not count
 }
 
 // sheet is the top of a worksheet.
 type sheet struct {
 	name string
-	top  [][]string // the titles, then the header
+	part string // its file in the archive
+	top  []Row  // the titles, then the header
 }
 
-func (s sheet) header() []string { return s.top[len(s.top)-1] }
+func (s sheet) header() []string { return s.top[len(s.top)-1].Cells }
 
-const (
-	maxWorkbookBytes = 256 << 20
-	maxUnzippedBytes = 4 << 30
+// maxPipedBytes bounds a workbook that comes as a stream, which has to be held whole.
+const maxPipedBytes = 256 << 20
+
+var (
+	errNotWorkbook = errors.New("it is not an xlsx workbook, or it is damaged or has a password; save it again as plain .xlsx, or as .csv")
+	errEmptySheet  = errors.New("the sheet is empty; name another with --sheet")
 )
-
-var errNotWorkbook = errors.New("it is not an xlsx workbook, or it is damaged or has a password; save it again as plain .xlsx, or as .csv")
 
 func (t *Table) openWorkbook(in *input, options Options) error {
 	if in.file == nil {
-		data, err := io.ReadAll(io.LimitReader(in, maxWorkbookBytes+1))
+		data, err := io.ReadAll(io.LimitReader(in, maxPipedBytes+1))
 		if err != nil {
 			return err
 		}
+		if len(data) > maxPipedBytes {
+			return errors.New("a workbook over 256 MB cannot come through a pipe; give its file")
+		}
 		in = newInput(bytes.NewReader(data))
 	}
-	if in.file.Size() > maxWorkbookBytes {
-		return errors.New("the workbook is over 256 MB; save the sheet as .csv, which has no limit")
-	}
-	archive, err := zip.NewReader(in.file, in.file.Size())
-	if err != nil {
+	book := &workbook{}
+	if err := book.readShared(in.file); err != nil {
 		return errNotWorkbook
 	}
-	book, err := excelize.OpenReader(in.again(), excelize.Options{
-		UnzipSizeLimit:   maxUnzippedBytes,
-		ShortDatePattern: "yyyy-mm-dd", // the default, 03-04-25, reads two ways
-	})
-	if err != nil {
-		return errNotWorkbook
+	if err := book.readSheet(options); err != nil {
+		return errors.Join(err, book.close())
 	}
-	file := &workbook{book: book, archive: archive}
-	if err := file.load(options); err != nil {
-		return errors.Join(err, book.Close())
-	}
-	t.Header, t.Count, t.source = file.header(), file.lastRow-len(file.top), file
-	if book.SheetCount > 1 {
-		t.Sheet = file.name
+	t.Header, t.Count, t.source = book.header(), book.lastRow-len(book.top), book
+	if len(book.index.Sheets) > 1 {
+		t.Sheet = book.name
 	}
 	return nil
 }
 
-func (b *workbook) load(options Options) (err error) {
+// readShared reads what all the sheets have in common.
+func (b *workbook) readShared(file *io.SectionReader) (err error) {
+	if b.archive, err = zip.NewReader(file, file.Size()); err != nil {
+		return err
+	}
+	if b.index, err = readIndex(b.archive); err != nil {
+		return err
+	}
+	if b.formats, err = readFormats(b.archive, b.index.parts.ofType("styles")); err != nil {
+		return err
+	}
+	b.strings, err = readSharedStrings(b.archive, b.index.parts.ofType("sharedStrings"))
+	return err
+}
+
+func (b *workbook) readSheet(options Options) (err error) {
 	if b.sheet, err = b.pickSheet(options); err != nil {
 		return err
 	}
-	if b.part, err = sheetPart(b.archive, b.name); err != nil {
-		return errNotWorkbook
+	file, err := b.archive.Open(b.part)
+	if err != nil {
+		return err
 	}
-	if b.extent, err = measureSheet(b.archive, b.part); err != nil {
-		return errNotWorkbook
+	defer file.Close()
+	for cell, err := range newSheetScanner(file).cells() {
+		if err != nil {
+			return err
+		}
+		b.width, b.lastRow = max(b.width, cell.column), cell.row
 	}
 	return nil
 }
@@ -86,11 +101,11 @@ func (b *workbook) load(options Options) (err error) {
 // pickSheet returns the sheet that was asked for, or else the first visible one that has
 // the wanted columns. Failing that, a table of several columns comes before a page of notes.
 func (b *workbook) pickSheet(options Options) (sheet, error) {
-	names := b.book.GetSheetList()
-	if len(names) == 0 {
-		return sheet{}, errNotWorkbook
-	}
 	if options.Sheet != "" {
+		var names []string
+		for _, listed := range b.index.Sheets {
+			names = append(names, listed.Name)
+		}
 		i := indexOf(names, options.Sheet)
 		if number, err := strconv.Atoi(options.Sheet); i < 0 && err == nil && number <= len(names) {
 			i = number - 1
@@ -98,17 +113,17 @@ func (b *workbook) pickSheet(options Options) (sheet, error) {
 		if i < 0 {
 			return sheet{}, fmt.Errorf("there is no sheet %q; it has %s", options.Sheet, listNames(names))
 		}
-		return b.readTop(names[i], options.Columns)
+		return b.readTop(i, options.Columns)
 	}
 	var best sheet
-	for _, name := range names {
-		if visible, _ := b.book.GetSheetVisible(name); !visible {
+	for i, listed := range b.index.Sheets {
+		if strings.Contains(strings.ToLower(listed.State), "hidden") {
 			continue
 		}
-		switch candidate, err := b.readTop(name, options.Columns); {
-		case err != nil: // empty, or a chart
-		case hasColumns(candidate.header(), options.Columns):
-			return candidate, nil
+		switch candidate, err := b.readTop(i, options.Columns); {
+		case errors.Is(err, errEmptySheet):
+		case err != nil, hasColumns(candidate.header(), options.Columns):
+			return candidate, err
 		case best.top == nil, filled(best.header()) == 1 && filled(candidate.header()) > 1:
 			best = candidate
 		}
@@ -119,122 +134,78 @@ func (b *workbook) pickSheet(options Options) (sheet, error) {
 	return best, nil
 }
 
-func (b *workbook) readTop(name string, wanted []string) (sheet, error) {
-	var rows [][]string
-	for cells, err := range b.values(name) {
+func (b *workbook) readTop(i int, wanted []string) (sheet, error) {
+	top := sheet{name: b.index.Sheets[i].Name, part: b.index.parts.withID(b.index.Sheets[i].ID)}
+	if path.Base(path.Dir(top.part)) == "chartsheets" {
+		return top, errEmptySheet
+	}
+	var cells [][]string
+	for row, err := range b.rowsOf(top.part) {
 		if err != nil {
-			return sheet{}, err
+			return top, err
 		}
-		if rows = append(rows, cells); len(rows) == sampleRows {
+		if top.top, cells = append(top.top, row), append(cells, row.Cells); len(cells) == sampleRows {
 			break
 		}
 	}
-	header := findHeader(rows, wanted)
+	header := findHeader(cells, wanted)
 	if header < 0 {
-		return sheet{}, fmt.Errorf("the sheet %q is empty; name another with --sheet", name)
+		return top, errEmptySheet
 	}
-	return sheet{name, rows[:header+1]}, nil
+	top.top = top.top[:header+1]
+	return top, nil
 }
 
-// values returns the cells of each row of a sheet, from row 1.
-func (b *workbook) values(name string) iter.Seq2[[]string, error] {
-	return func(yield func([]string, error) bool) {
-		rows, err := b.book.Rows(name)
+// rowsOf returns every row of a sheet, from row 1 to the last that holds anything.
+func (b *workbook) rowsOf(part string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		file, err := b.archive.Open(part)
 		if err != nil {
-			yield(nil, err)
+			yield(Row{}, errNotWorkbook)
 			return
 		}
-		defer rows.Close()
-		for rows.Next() {
-			if cells, err := rows.Columns(); !yield(cells, err) || err != nil {
+		defer file.Close()
+		row := Row{Line: 1}
+		for cell, err := range newSheetScanner(file).cells() {
+			if err == nil && cell.kind == "s" {
+				cell.value, err = b.strings.at(cell.value)
+			}
+			if err != nil {
+				yield(Row{}, err)
 				return
 			}
+			for ; row.Line < cell.row; row = (Row{Line: row.Line + 1}) {
+				if !yield(row, nil) {
+					return
+				}
+			}
+			row.Cells = append(row.Cells, make([]string, max(cell.column-len(row.Cells), 0))...)
+			row.Cells[cell.column-1], row.stored = b.shown(cell), append(row.stored, cell)
 		}
-		if err := rows.Error(); err != nil {
-			yield(nil, err)
-		}
+		yield(row, nil)
 	}
 }
 
 func (b *workbook) rows() iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		line, unsolved := 0, b.unsolved
-		for cells, err := range b.values(b.name) {
-			if line++; line > b.lastRow {
-				return // only formatting is left
-			}
-			row := Row{Line: line, Names: b.header(), Cells: cells}
-			for ; len(unsolved) > 0 && int(unsolved[0].row) <= line; unsolved = unsolved[1:] {
-				row.unsolved = append(row.unsolved, int(unsolved[0].column)-1)
-			}
-			if (line > len(b.top) || err != nil) && !yield(row, err) {
+		for row, err := range b.rowsOf(b.part) {
+			row.Names = b.header()
+			if (row.Line > len(b.top) || err != nil) && !yield(row, err) {
 				return
 			}
 		}
 	}
 }
 
-func (b *workbook) close() error { return b.book.Close() }
+func (b *workbook) close() error { return b.strings.close() }
 
 func (b *workbook) writer(w io.Writer, layout Layout) (Writer, error) {
-	if b.width+len(layout.Added) > excelize.MaxColumns {
+	switch {
+	case b.width+len(layout.Added) > maxColumns:
 		return nil, errors.New("the sheet has no room for more columns; delete some")
-	}
-	if !layout.Rearranged {
+	case layout.Rearranged:
+		return newFreshWorkbook(w, b, layout.Added)
+	default:
 		return newSplicer(w, b, layout.Added)
 	}
-	fresh := &freshWorkbook{out: w, book: excelize.NewFile(), width: b.width}
-	err := fresh.book.SetSheetName(fresh.book.GetSheetName(0), b.name)
-	if err == nil {
-		fresh.rows, err = fresh.book.NewStreamWriter(b.name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, title := range b.top[:len(b.top)-1] {
-		if err := fresh.Write(Row{Cells: title}, nil); err != nil {
-			return nil, err
-		}
-	}
-	return fresh, fresh.Write(Row{Cells: b.header()}, texts(layout.Added))
-}
-
-// freshWorkbook writes a new workbook of one sheet, with no formulas.
-type freshWorkbook struct {
-	out   io.Writer
-	book  *excelize.File
-	rows  *excelize.StreamWriter
-	width int
-	line  int
-}
-
-func (f *freshWorkbook) Write(row Row, added []Value) error {
-	values := texts(row.Cells)
-	for i, cell := range row.Cells {
-		// Only a number that is shown in full becomes one again, so "007" keeps its zeros.
-		if number, err := strconv.ParseFloat(cell, 64); err == nil && number-number == 0 && len(cell) <= 15 &&
-			strconv.FormatFloat(number, 'f', -1, 64) == cell {
-			values[i].kind = numberValue
-		}
-	}
-	values = slices.Concat(values, make([]Value, max(f.width-len(values), 0)), added)
-	cells := make([]any, len(values))
-	for i, value := range values {
-		switch {
-		case value.kind == numberValue:
-			cells[i], _ = strconv.ParseFloat(value.text, 64)
-		case value.text != "":
-			cells[i] = value.text
-		}
-	}
-	f.line++
-	return f.rows.SetRow("A"+strconv.Itoa(f.line), cells)
-}
-
-func (f *freshWorkbook) Close() error {
-	defer f.book.Close()
-	if err := f.rows.Flush(); err != nil {
-		return err
-	}
-	return f.book.Write(f.out)
 }

@@ -87,3 +87,28 @@ func TestASheetIsChosenByNameOrNumber(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNumbersAreReadAsTheyAreMeant(t *testing.T) {
+	for _, test := range []struct {
+		code, want string
+		number     float64
+	}{
+		{"General", "0.3", 0.30000000000000004}, {`#,##0.00" days"`, "1234.5", 1234.5}, {"00000", "00042", 42}, {"0.0%", "7%", 0.07},
+		{"[$-409]d-mmm-yy;@", "2025-03-04", 45720}, {"m/d/yy h:mm", "2025-03-04 18:00:00", 45720.75}, {"[h]:mm", "30:00:00", 1.25},
+	} {
+		book := excelize.NewFile()
+		style, styleErr := book.NewStyle(&excelize.Style{CustomNumFmt: &test.code})
+		err := errors.Join(styleErr, book.SetCellStr("Sheet1", "AB1", "n"), book.SetCellValue("Sheet1", "AB2", test.number), book.SetCellStyle("Sheet1", "AB2", "AB2", style))
+		data, writeErr := book.WriteToBuffer()
+		_, judged, readErr := answer("t.xlsx", data, Options{}, Layout{})
+		if err = errors.Join(err, writeErr, readErr); err != nil || !slices.Equal(judged, []string{test.want}) {
+			t.Errorf("%s gave %q, error %v", test.code, judged, err)
+		}
+	}
+}
+
+func TestEscapedControlCharacters(t *testing.T) {
+	if got := unescape("a_x000D_b_x005F_x000D_ max_x _x12"); got != "a\rb_x000D_ max_x _x12" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -14,7 +14,7 @@ type Layout struct {
 	Added []string // the names of the columns to add; one that is taken gets a number, as in "label_2"
 
 	// Rearranged says that rows will be left out or moved. A workbook's formulas
-	// would not survive that, so it is written afresh, with the values as they are shown.
+	// would not survive that, so it is written afresh, with values in their place.
 	Rearranged bool
 
 	// KeepEncoding writes a byte-order mark or UTF-16 if the input had it, in place of plain UTF-8.
