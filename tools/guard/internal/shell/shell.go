@@ -197,10 +197,9 @@ func (w *walker) parse(text string) (*syntax.File, error) {
 func (w *walker) beforeFault(text string) *syntax.File {
 	file := &syntax.File{}
 	for stmt, err := range syntax.NewParser().StmtsSeq(&watchedReader{w.ctx, strings.NewReader(text)}) {
-		if err != nil {
-			break
+		if err == nil { // no break: the parser may yield its error twice, and stops by itself
+			file.Stmts = append(file.Stmts, stmt)
 		}
-		file.Stmts = append(file.Stmts, stmt)
 	}
 	return file
 }
