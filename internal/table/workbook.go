@@ -3,6 +3,7 @@ package table
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -76,7 +77,7 @@ func (b *workbook) readShared(file *io.SectionReader) (err error) {
 	if b.formats, err = readFormats(b.archive, b.index.parts.ofType("styles")); err != nil {
 		return err
 	}
-	b.strings, err = readSharedStrings(b.archive, b.index.parts.ofType("sharedStrings"))
+	b.strings, err = readSharedStrings(b.archive, cmp.Or(b.index.parts.ofType("sharedStrings"), "xl/sharedStrings.xml"))
 	return err
 }
 
