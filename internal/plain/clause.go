@@ -57,6 +57,10 @@ func asking(p phrase) (clause, bool) {
 			}
 		}
 	}
+	listed := p.index(alternators + " between ")
+	if listed < 0 || isStatement(p[:listed]) {
+		listed = len(p)
+	}
 	for i, w := range p {
 		next := p.at(i + 1)
 		switch {
@@ -70,7 +74,7 @@ func asking(p phrase) (clause, bool) {
 			return clause{polar, i}, true
 		case w.key == "how" && isDegreeQuestion(p[i:]) && (auxiliaries.has(p.at(i+2)) || p[:i].has(" scale ") || p.at(i-1).numeric()):
 			return clause{rating, i}, true
-		case w.key == "which" && i > 0 && (p[:i].has(alternators+" between ") && !isStatement(p[:i]) || prepositions.has(p[0]) && i == 1):
+		case w.key == "which" && (i > listed || prepositions.has(p[0]) && i == 1):
 			return clause{open, i}, true
 		}
 	}
@@ -105,7 +109,8 @@ func moodAt(p phrase, reported bool) (mood, bool) {
 	case alternators.has(second) || second.key == "," || len(p) == 0:
 		return open, whWords.has(first)
 	case auxiliaries.has(first):
-		return polar, len(p) > 1
+		// "must be signed" and "can't open it" have dropped their subject.
+		return polar, len(p) > 1 && (!modals.has(first) || !(verbs + " not ").has(second))
 	case first.key == "whether", first.key == "if" && reported:
 		return embedded, true
 	case isRating(p):
@@ -141,7 +146,10 @@ func isDegreeQuestion(p phrase) bool { return isPlainWord(p.at(1)) && p[1].key !
 // isStatement reports whether words without a question in them have a subject and its verb.
 func isStatement(p phrase) bool {
 	p = p.trimLeft(fillers)
-	if set(" i we you he she they there ").has(p.at(0)) && !alternators.has(p.at(1)) {
+	if comma := p.index(" , "); comma > 0 && subordinates.has(p[0]) {
+		p = p[comma+1:]
+	}
+	if (modals + " i we you he she they there ").has(p.at(0)) && !alternators.has(p.at(1)) {
 		return true
 	}
 	// The verb of "tea or coffee when it is cold" is not the main one.

@@ -1,6 +1,9 @@
 package plain
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // shape is what kind of phrase an option is, going by how it starts.
 type shape int
@@ -41,7 +44,7 @@ func shapeOf(option phrase) shape {
 func startsWithVerb(p phrase) bool {
 	p = p.trimLeft(" just simply only ")
 	first, next := p.at(0), p.at(1)
-	if !isPlainWord(first) || first.capital() || times.has(first) {
+	if !isPlainWord(first) || first.capital() || times.has(first) || isGerund(first) {
 		return false
 	}
 	return verbs.has(first) || (determiners+objects+particles).has(next) && !set(" this that ").has(next) ||
@@ -55,7 +58,7 @@ func (c coordination) score(start, end int) float64 {
 	if len(c.middle) > 0 {
 		second, beforeLast = c.middle[0], c.middle[len(c.middle)-1]
 	}
-	verbPhrases := c.verb >= 0 && (startsWithVerb(second) || c.verb == len(c.left)-1)
+	verbPhrases := c.verb >= 0 && (startsWithVerb(second) || c.verb == len(c.left)-1 || c.restarts)
 	score := c.startFit(start, end) + c.endFit(end, beforeLast, verbPhrases)
 	if verbPhrases {
 		if start == c.verb {
@@ -81,7 +84,7 @@ func (c coordination) startFit(start, end int) float64 {
 		return 4
 	case c.framed && start == c.subject && start < c.predicate && !(pronouns + " there ").has(first):
 		// "is tea or coffee better": the options are the subject if the predicate comes after them.
-		if after := c.right.at(end); c.predicate >= len(c.left) || (comparatives+verbs).has(after) && c.verb < 0 {
+		if after := c.right.at(end); c.inSubject() || (comparatives+verbs).has(after) && c.verb < 0 {
 			return 5
 		}
 		if auxiliaries.has(c.right.at(0)) || determiners.has(first) && c.right[0].key == first.key && !c.left[start+1:].has(determiners) {
@@ -90,14 +93,16 @@ func (c coordination) startFit(start, end int) float64 {
 		return -6
 	case c.framed && start < c.predicate, c.left[start:].has(auxiliaries) && !c.right.has(auxiliaries) && start != c.verb, (punctuation + " and of ").has(first):
 		return -8
-	case determiners.has(before):
+	case determiners.has(before), pointers.has(before) && start > c.predicate && start != c.verb+2 && isPlainWord(first):
 		if c.sharesHead(end) {
 			return 3
 		}
 		return -3
 	case degrees.has(before) && !determiners.has(first) && !prepositions.has(first), before.capital() && first.capital() && start > c.predicate, before.key == "and", before.numeric() && isPlainWord(first):
 		return -2
-	case determiners.has(first), start-1 == c.verb && !particles.has(first), (prepositions + auxiliaries + comparatives + particles + objects).has(before) && start > c.predicate:
+	case first.key == "be":
+		return -2
+	case determiners.has(first), pointers.has(first) && start == len(c.left)-2, start-1 == c.verb && !particles.has(first), (prepositions + auxiliaries + comparatives + particles + objects + " worth be been being ").has(before) && start > c.predicate:
 		return 2
 	case start == c.predicate, c.framed && (verbs.has(before) || isFinite(before) || isGerund(before)):
 		return 1.5
@@ -108,9 +113,15 @@ func (c coordination) startFit(start, end int) float64 {
 	}
 }
 
+// inSubject reports whether the first option can only be the question's subject.
+func (c coordination) inSubject() bool { return c.framed && c.predicate >= len(c.left) }
+
 // sharesHead reports whether the options modify one noun after them: "a frontend or backend issue".
 func (c coordination) sharesHead(end int) bool {
 	n := len(c.left)
+	if end > 1 && end == len(c.right)-1 && n > 1 && c.left[n-1].key == c.right[end-1].key && isPlainWord(c.right[end]) {
+		return !determiners.has(c.left.at(n - end - 1)) // "fixed rate or variable rate loan"
+	}
 	return end == 1 && isPlainWord(c.right[0]) && isPlainWord(c.right.at(1)) && !isPlainWord(c.right.at(2)) && determiners.has(c.left.at(n-2)) && !times.has(c.right[1]) &&
 		(heads.has(c.right[1]) && !heads.has(c.left[n-1]) || isAdjective(c.left[n-1]) && isAdjective(c.right[0]))
 }
@@ -124,10 +135,14 @@ func (c coordination) endFit(end int, previous phrase, verbPhrases bool) float64
 			return -3
 		}
 		return 1
-	case !isPlainWord(last) && !objects.has(last), degrees.has(last), c.right[:end].has(subordinates + whWords):
+	case end == 1 && len(previous) == 1 && prepositions.has(previous[0]) && prepositions.has(last):
+		return 3 // "before or after lunch"
+	case !isPlainWord(last) && !objects.has(last), degrees.has(last), len(c.right[end:].trimLeft(prepositions)) == 0, c.right[:end].has(subordinates + whWords):
 		return -8
 	case (subordinates + whWords + auxiliaries).has(after):
 		return 1.5
+	case c.restarts:
+		return -5
 	case verbPhrases:
 		// "add or remove a feature" shares its object.
 		if end == 1 && len(previous) == 1 && !intransitives.has(previous[0]) && !(prepositions + particles).has(after) {
@@ -138,11 +153,13 @@ func (c coordination) endFit(end int, previous phrase, verbPhrases bool) float64
 		return 2
 	case after.key == "of", last.key == "next", last.key == "last":
 		return -3
-	case comparatives.has(after), c.predicate >= len(c.left) && modals.has(c.left[0]) && (verbs + nounVerbs).has(after), isFinite(after) && end+1 < len(c.right):
+	case comparatives.has(after), c.inSubject() && modals.has(c.left[0]) && (verbs + nounVerbs).has(after), c.inSubject() && isFinite(after) && !strings.Contains(after.key, "-"):
 		return 2
+	case prepositions.has(after) && after.key != "for" && c.framed && !c.inSubject() && indefinites.has(c.right[0]) && !c.right[end:].has(pointers):
+		return -1.7 // "a typo in the config" more often describes the last option than the question
 	case prepositions.has(after):
 		return 0.5
-	case times.has(after) && !times.has(previous[len(previous)-1]), (determiners + pointers + pronouns).has(after), after.key == "right" && c.right.at(end+1).key == "now":
+	case times.has(after) && !times.has(previous[len(previous)-1]), determiners.has(after) && c.inSubject(), (pointers + pronouns).has(after) && end > 1, pointers.has(after) && isPlainWord(c.right.at(end+1)), after.key == "right" && c.right.at(end+1).key == "now":
 		return 1.8
 	case end == 1 && len(previous) == 1 && isAdjective(previous[0]) && isAdjective(last) && c.framed:
 		return 1.5

@@ -51,7 +51,7 @@ const (
 
 	adjectives set = " angry annoyed bad big black blue bright broken brown busy calm cheap clean clear cold cool correct dark dead alive dirty down dry early easy empty even fake false fast fine firm flaky formal free fresh friendly full funny genuine good gray green grey happy hard heavy high honest hot large late legit light local long loud low mad major medium mild minor mixed moderate narrow neutral new nice odd off old open orange pink polite poor private public purple quick quiet ready real red remote rich right risky rude sad safe secure severe short simple sincere slow small soft sour strong sweet tall true unhappy unsafe up upset urgent vague valid invalid warm weak wet white wide wrong yellow young complex "
 
-	comparatives set = " better worse best worst bigger smaller larger faster slower cheaper safer easier harder older newer younger higher lower longer shorter heavier lighter hotter colder warmer closer nearer farther further taller stronger weaker quicker simpler healthier riskier nicer clearer deeper sweeter preferable more less most least "
+	comparatives set = " wiser smarter better worse best worst bigger smaller larger faster slower cheaper safer easier harder older newer younger higher lower longer shorter heavier lighter hotter colder warmer closer nearer farther further taller stronger weaker quicker simpler healthier riskier nicer clearer deeper sweeter preferable more less most least "
 
 	// heads end a phrase whose alternatives stand before them: "a frontend or backend issue".
 	heads set = " issue problem bug error question change review task ticket fault failure matter thing person customer user team one side message tone project job approach number animal language database "
@@ -64,8 +64,12 @@ const (
 	anyWords set = " any anyone anybody anything anywhere ever either neither never without both none "
 	// containing verbs ask whether something is present.
 	containing set = " mention mentions mentioned mentioning contain contains contained containing include includes included involve involves involved reference references refer refers discuss discusses cite cites list lists name names touch touches touched affect affects affected modify modifies leak leaks leaked expose exposes exposed reveal reveals disclose discloses show shows express expresses threaten threatens violate violates promote promotes encourage compare compares cover covers lack lacks have has require requires support supports talk talks complain complains introduce introduces "
+	reporting  set = " think say reckon believe feel suppose guess agree suggest recommend "
+	// deciding verbs take one of their objects.
+	deciding set = " want prefer choose pick need look sound seem feel read belong go come point mean "
 	// harms overlap, so a pair of them asks for either.
-	harms set = " abusive aggressive angry annoyed broken confusing corrupt corrupted damaged dangerous defective deprecated destructive disrespectful frustrated harassing harassment harmful hateful hostile illegal inappropriate incomplete insulting irreversible malicious misleading missing obscene offensive outdated racist risky rude sexist sexual suspicious threatening toxic unclear unethical unprofessional unsafe upset violent vulgar "
+	harms set = " abusive aggressive angry annoyed broken confusing corrupt corrupted damaged dangerous defective deprecated destructive disrespectful frustrated harassing harassment harmful hateful hostile illegal inappropriate incomplete insulting irreversible malicious misleading missing obscene offensive outdated racist risky rude sexist sexual suspicious threatening toxic unclear unethical unprofessional unsafe upset violent vulgar " +
+		"abuse damage delete destroy errors fraud hate insults misinformation nudity overwrite profanity racism scam sexism slurs steal swearing threats typos violence warnings wipe "
 	// openEnds after "or" leave the question a yes/no one.
 	openEnds set = " not no what something so whatever otherwise similar nah more less fewer above below over under higher lower greater older newer later earlier longer better worse "
 )
@@ -91,6 +95,10 @@ func isGerund(w word) bool {
 	return len(w.key) > 5 && strings.HasSuffix(w.key, "ing") && !set(" billing shipping marketing engineering morning evening string something anything nothing everything warning phishing pricing spring staging accounting meeting ").has(w)
 }
 
+func isAmount(w word) bool {
+	return w.numeric() || set(" once twice one two three four five six seven eight nine ten ").has(w)
+}
+
 func isPlainWord(w word) bool {
 	return w.raw != "" && !(punctuation + opening + closing + alternators + auxiliaries + whWords + pronouns + pointers + determiners + prepositions + subordinates + " and them me us ").has(w)
 }
@@ -101,6 +109,13 @@ func isFinite(w word) bool {
 	return strings.HasSuffix(w.key, "s") && (known.has(word{key: strings.TrimSuffix(w.key, "s")}) || known.has(word{key: strings.TrimSuffix(w.key, "es")})) ||
 		len(w.key) > 4 && hasSuffix(w.key, "ed") && !hasSuffix(w.key, "eed") ||
 		set(" said went got made took broke wrote sent paid came gave lost won ran fell left ").has(w)
+}
+
+// isFixedPair reports whether "x and y" is the usual name of one thing.
+func isFixedPair(p phrase) bool {
+	return p.says("research and development", "science and technology", "trust and safety", "health and safety", "terms and conditions",
+		"shipping and handling", "sales and marketing", "food and drink", "arts and culture", "fish and chips", "black and white",
+		"rock and roll", "mergers and acquisitions", "profit and loss", "drag and drop", "bed and breakfast", "mac and cheese", "q and a")
 }
 
 func hasSuffix(text string, suffixes ...string) bool {

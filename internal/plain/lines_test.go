@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"sayso"
+	"sayso/internal/hub/hubtest"
 	"sayso/protocol"
 )
 
@@ -52,5 +53,21 @@ func TestSyntaxAlone(t *testing.T) {
 	wrong, _ := misread(t, nil, "testdata/lines.txt")
 	for _, report := range wrong {
 		t.Error(report)
+	}
+}
+
+func TestLinesOnTheBuiltInModel(t *testing.T) {
+	t.Setenv("SAYSO_MODELS", hubtest.Dir(t))
+	client := sayso.New(&sayso.Options{Provider: "local", Home: t.TempDir(), NoCache: true, NoRecord: true})
+	defer client.Close()
+	var wrong []string
+	total := 0
+	for _, path := range []string{"testdata/lines.txt", "testdata/more-lines.txt"} {
+		missed, lines := misread(t, client, path)
+		wrong, total = append(wrong, missed...), total+lines
+	}
+	t.Logf("%d of %d lines read right, with %d calls to the model\n%s", total-len(wrong), total, client.Usage().Calls, strings.Join(wrong, "\n"))
+	if total < 100 || len(wrong)*100 > 2*total {
+		t.Error("want at least 98% of at least 100 lines")
 	}
 }

@@ -14,12 +14,14 @@ type list struct {
 
 // markedList finds "A. x B. y", "1) x 2) y", "(a) x (b) y" and "- x - y".
 func markedList(p phrase) list {
-	for i := range p {
+	for _, from := range []int{p.index(" ? ") + 1, 0} {
 		for _, label := range []func(int) string{letter, number, roman, bullet} {
-			if width := markerAt(p, i, label(0)); width > 0 {
-				if items := markedItems(p, i+width, label); len(items) > 1 {
-					return list{p[:i], items}
-				}
+			i := from
+			for i < len(p) && markerAt(p, i, label(0)) == 0 {
+				i++
+			}
+			if items := markedItems(p, i+markerAt(p, i, label(0)), label); len(items) > 1 {
+				return list{p[:i], items}
 			}
 		}
 	}
@@ -135,7 +137,7 @@ func separated(tail phrase) [][]phrase {
 	case conjoined || strings.Contains(last.String(), "="):
 	case last.has(alternators):
 		return [][]phrase{append(others, last.split(alternators)...)}
-	case last.has(" and ") && !slices.ContainsFunc(others, func(item phrase) bool { return item.has(" and & ") }):
+	case last.has(" and ") && !isFixedPair(last) && !slices.ContainsFunc(others, func(item phrase) bool { return item.has(" and & ") }):
 		return [][]phrase{append(others, last.split(" and ")...), items}
 	}
 	return [][]phrase{items}

@@ -3,6 +3,8 @@ package plain
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,13 +50,20 @@ func pick(ctx context.Context, client *sayso.Client, candidates [][]Reading) ([]
 }
 
 func whichReading(rivals []Reading) protocol.Question {
-	question := protocol.Choice("Which alternatives, in full and without the words that they share, does the writer ask to choose between in: " + rivals[0].Text)
-	for _, rival := range rivals {
-		name := "no alternatives: it asks for yes or no"
+	// Every option quotes its spans, since a small model favours whichever repeats the text.
+	question := protocol.Choice(fmt.Sprintf("What kind of reply does the question %q ask for?", rivals[0].Text))
+	var spans []string
+	for _, rival := range slices.Backward(rivals) {
 		if rival.Question.Type != protocol.TypeNoul {
-			name = `"` + strings.Join(rival.Question.Labels(), `" or "`) + `"`
+			spans = rival.Question.Labels()
 		}
-		question = question.WithOption(name, "")
+	}
+	for _, rival := range rivals {
+		meaning := `which one it is: "` + strings.Join(rival.Question.Labels(), `" or "`) + `"`
+		if rival.Question.Type == protocol.TypeNoul {
+			meaning = `yes or no, whichever it is: "` + strings.Join(spans, `" or "`) + `"`
+		}
+		question = question.WithOption(meaning, "")
 	}
 	return question
 }

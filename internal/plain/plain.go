@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	maxLineChars = protocol.MaxStateChars
+	maxLineChars = 8000
+	maxLineWords = 1000
 	nearTie      = 0.4 // the confidence under which a comparison has decided nothing
 )
 
@@ -30,10 +31,15 @@ type Reading struct {
 // Read returns the questions in a line, asking the client at most once.
 // With a nil client the syntax alone decides.
 func Read(ctx context.Context, client *sayso.Client, line string) ([]Reading, error) {
+	const wayOut = "give the text to judge as state, and a long list to sayso choice"
 	if size := utf8.RuneCountInString(line); size > maxLineChars {
-		return nil, protocol.Errorf(protocol.ErrTooLarge, "the question has %d characters and the limit is %d; give the text to judge as state", size, maxLineChars)
+		return nil, protocol.Errorf(protocol.ErrTooLarge, "the question has %d characters and the limit is %d; %s", size, maxLineChars, wayOut)
 	}
-	parts := splitQuestions(scan(strings.ToValidUTF8(line, "\uFFFD")))
+	words := scan(strings.ToValidUTF8(line, "\uFFFD"))
+	if len(words) > maxLineWords {
+		return nil, protocol.Errorf(protocol.ErrTooLarge, "the question has %d words and marks and the limit is %d; %s", len(words), maxLineWords, wayOut)
+	}
+	parts := splitQuestions(words)
 	if len(parts) == 0 {
 		return nil, protocol.Errorf(protocol.ErrInvalid, "the question is empty; say what to ask")
 	}

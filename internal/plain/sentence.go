@@ -23,7 +23,9 @@ func (r reader) sentence() []form {
 	case statement:
 		ways = afterStatement(body, r.given != "" || r.text[len(r.text)-1].key == "?")
 	case fragment:
-		ways = inFragment(body)
+		if r.given != "" || !anyWords.has(body.at(0)) {
+			ways = inFragment(body)
+		}
 	}
 	switch {
 	case len(ways) > 0 && (!isYesNo(ways[0]) || r.given != ""):
@@ -61,8 +63,12 @@ func (r reader) among(ways [][]phrase, mayBeBare bool) []form {
 
 // polar reads a question that starts with its verb, and offers alternatives or asks for yes or no.
 func (r reader) polar(before, body phrase) []form {
+	if n := len(body); n > 4 && r.given == "" && pauses.has(body[n-4]) && isYesNo(body[n-3:].split(" or ")) {
+		return yesNo(r.text[:clauseOf(r.text).start+n-4])
+	}
 	ways := alternatives(body, true)
-	if len(ways) == 0 && body.has(" between ") && body.has(choosing+" prefer ") {
+	between := len(ways) == 0 && body.has(" between ") && body.has(choosing+" prefer ")
+	if between {
 		ways = introduced(body)
 	}
 	if len(ways) == 0 || r.given == "" && isYesNo(ways[0]) {
@@ -75,7 +81,7 @@ func (r reader) polar(before, body phrase) []form {
 		return yesNo(r.text)
 	}
 	forms := r.among(ways, false)
-	if r.given != "" {
+	if r.given != "" || between {
 		return forms
 	}
 	switch sense(before, body, ways[0]) {
@@ -83,6 +89,8 @@ func (r reader) polar(before, body phrase) []form {
 		return yesNo(r.text)
 	case likelyInclusive:
 		return append(yesNo(r.text), forms[0])
+	case likelyExclusive:
+		return append(forms, yesNo(r.text)...)
 	default:
 		return forms
 	}
@@ -91,6 +99,7 @@ func (r reader) polar(before, body phrase) []form {
 // What "or" means in a question that starts with its verb.
 const (
 	exclusive = iota
+	likelyExclusive
 	likelyInclusive
 	inclusive
 )
@@ -102,16 +111,21 @@ func sense(before, body phrase, items []phrase) int {
 		rest = rest[:end]
 	}
 	switch {
-	case isOpenEnd(lead, rest), before.says("yes or no", "true or false"), body.says("whether or not"):
+	case isOpenEnd(lead, rest), before.says("yes or no", "true or false"), body.says("whether or not"),
+		lead.says("true that", "the case that", "possible that", "free of", "free from", "safe from", "vulnerable to", "risk of", "sign of", "signs of", "evidence of"):
 		return inclusive
 	case auxiliaries.has(rest.at(0)), punctuation.has(lead.at(at-1)) && len(items) == 2, rest.has(" neither both ") && len(rest) == 1:
 		return exclusive
-	case lead.has(anyWords), lead.at(1).key == "there", contains(lead) && !lead.has(" should more better "), isSubordinate(lead):
+	case lead.has(anyWords), rest.at(0).key == "any", containing.has(lead[at-1]) && containing.has(rest.at(0)), lead.at(1).key == "there", contains(lead) && !lead.has(" should more better "), isSubordinate(lead):
 		return inclusive
 	case !slices.ContainsFunc(items, func(item phrase) bool { return !item.has(harms) }):
 		return likelyInclusive
 	case set(" can could may has have ").has(lead[0]) && !lead.has(" be been tell "):
 		return likelyInclusive
+	}
+	// "does it accept cash or cards" can be meant either way, and "does she want tea or coffee" cannot.
+	if verb := mainVerb(lead); set(" does did ").has(lead[0]) && verb > 0 && verb+1 < len(lead) && !deciding.has(lead[verb]) {
+		return likelyExclusive
 	}
 	return exclusive
 }
@@ -123,13 +137,14 @@ func isOpenEnd(lead, rest phrase) bool {
 	case auxiliaries.has(first):
 		return len(rest) <= 3 && (rest.has(" not ") || hasSuffix(first.key, "n't", "nt"))
 	case first.key == "not":
-		return !lead.has(" , ") || punctuation.has(last)
+		repeats := len(rest) > 1 && rest[len(rest)-1].key == last.key // "spam or not spam"
+		return !repeats && (!lead.has(" , ") || punctuation.has(last))
 	case set(" no what something so whatever otherwise similar nah ").has(first):
 		return !lead.has(" , ") && (len(rest) == 1 || rest.at(1).key == "like" || rest.at(1).key == "similar")
 	case first.key == "equal":
 		return true
 	default:
-		return openEnds.has(first) && (last.numeric() || lead.at(len(lead)-2).numeric())
+		return openEnds.has(first) && (isAmount(last) || isAmount(lead.at(len(lead)-2)))
 	}
 }
 
@@ -140,7 +155,8 @@ func contains(lead phrase) bool {
 		return slices.ContainsFunc(lead[1:], func(w word) bool { return containing.has(w) && hasSuffix(w.key, "ing", "ed", "s") && !nounVerbs.has(w) }) &&
 			!determiners.has(lead.at(lead.lastIndex(containing)-1))
 	}
-	return containing.has(lead[verb]) || lead[verb:].says("ask for", "ask about") && verb+1 < len(lead) && lead[verb].key == "ask"
+	// In "does she support or oppose it" the verb is itself an option.
+	return verb+1 < len(lead) && (containing.has(lead[verb]) || lead[verb].key == "ask" && prepositions.has(lead[verb+1]))
 }
 
 // isSubordinate reports whether the "or" stands in a condition: "will it fail if the disk or the network is slow".

@@ -21,6 +21,7 @@ type coordination struct {
 	subject   int  // where the question's subject starts in left
 	predicate int  // the first place after it
 	verb      int  // the question's main verb in left, or -1
+	restarts  bool // right is a question of its own: "or should we wait"
 }
 
 // alternatives over-finds the spans that "or" or "vs" might join, and returns
@@ -76,10 +77,11 @@ func coordinate(p phrase, framed bool) (coordination, bool) {
 	if len(parts) < 2 {
 		return coordination{}, false
 	}
+	restarts := framed && modals.has(parts[len(parts)-1][0])
 	for i := 1; i < len(parts); i++ {
 		parts[i] = withoutFrame(parts[i], framed)
 	}
-	c := coordination{left: parts[0], middle: parts[1 : len(parts)-1], right: parts[len(parts)-1], framed: framed, verb: -1}
+	c := coordination{left: parts[0], middle: parts[1 : len(parts)-1], right: parts[len(parts)-1], framed: framed, verb: -1, restarts: restarts}
 	if framed {
 		c.verb = mainVerb(c.left)
 		c.subject, c.predicate = subjectOf(c.left)
@@ -121,6 +123,10 @@ func subjectOf(p phrase) (start, end int) {
 	case !(auxiliaries + whWords + " whether if ").has(p[0]), p.at(start).key == "to":
 		return 1, 1
 	case determiners.has(p.at(start)):
+		// "the capital of Peru"
+		if end = len(p) - len(p[min(start+3, len(p)):].trimLeft(determiners+pointers)) + 1; p.at(start+2).key == "of" && end < len(p) {
+			return start, end
+		}
 		return start, start + 2
 	case pointers.has(p.at(start)) && subjects.has(p.at(start+1)) && start+2 < len(p):
 		return start, start + 2
@@ -131,28 +137,34 @@ func subjectOf(p phrase) (start, end int) {
 
 // mainVerb returns the place of the verb that follows "should we" or "is it better to", or -1.
 func mainVerb(p phrase) int {
+	if at := afterModal(p); at >= 0 && p[at].key != "be" && !(reporting.has(p[at]) && p[at:].has(auxiliaries)) {
+		if p.at(at+1).key == "to" && set(" want need have like prefer plan ").has(p[at]) && at+2 < len(p) {
+			return at + 2
+		}
+		return at
+	}
+	for i := 1; i < len(p)-1; i++ {
+		if p[i].key == "to" && ((verbs+nounVerbs).has(p[i+1]) || (comparatives+" whether ").has(p[i-1])) || modals.has(p[i]) && i > 1 && !pronouns.has(p[i+1]) && p[i+1].key != "be" {
+			return i + 1
+		}
+	}
+	return -1
+}
+
+func afterModal(p phrase) int {
 	subject, predicate := subjectOf(p)
-	if !modals.has(p.at(subject - 1)) {
-		for i := 1; i < len(p)-1; i++ {
-			if p[i].key == "to" && ((verbs+nounVerbs).has(p[i+1]) || (comparatives+" whether ").has(p[i-1])) || modals.has(p[i]) && pronouns.has(p[i-1]) {
-				return i + 1
-			}
-		}
+	at := len(p) - len(p[min(predicate, len(p)):].trimLeft(degrees+" also ever "))
+	if !modals.has(p.at(subject-1)) || at == len(p) {
 		return -1
 	}
-	at := len(p) - len(p[min(predicate, len(p)):].trimLeft(degrees+" rather also ever "))
-	if !pronouns.has(p.at(subject)) {
-		for _, known := range []set{verbs + containing, nounVerbs} {
-			if i := p[at:].index(known); i >= 0 && !determiners.has(p[at+i-1]) && !p[at:at+i].has(prepositions+determiners) {
-				return at + i
-			}
+	if pronouns.has(p.at(subject)) {
+		return at
+	}
+	// A longer subject ends at the first word that is known as a verb.
+	for _, known := range []set{verbs + containing, nounVerbs} {
+		if i := p[at:].index(known); i >= 0 && !determiners.has(p[at+i-1]) && !p[at:at+i].has(prepositions+determiners) {
+			return at + i
 		}
-	}
-	if at >= len(p) {
-		return -1
-	}
-	if p.at(at+1).key == "to" && set(" want need have like prefer plan ").has(p[at]) && at+2 < len(p) {
-		return at + 2
 	}
 	return at
 }

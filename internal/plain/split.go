@@ -59,9 +59,10 @@ func divide(p phrase) (head, tail phrase) {
 		return head, tail.trim(punctuation)
 	}
 	for _, divider := range []set{" : ", " - -- -> => ", " . ! "} {
-		i := inner.index(divider)
-		for i > 0 && clauseOf(inner[:i]).mood >= statement && inner[i+1:].has(divider) {
-			i += 1 + inner[i+1:].index(divider)
+		// In "note: which team: a, b" the divider is the one after the question.
+		start, i := 0, inner.index(divider)
+		for i > 0 && clauseOf(inner[start:i]).mood >= statement && inner[i+1:].has(divider) {
+			start, i = i+1, i+1+inner[i+1:].index(divider)
 		}
 		if i > 0 {
 			return inner[:i], inner[i+1:].trim(punctuation)

@@ -146,6 +146,9 @@ func scan(line string) phrase {
 // wideMarks gives typographic and full-width punctuation its ASCII key.
 func wideMarks(key string) string {
 	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf {
+			return r
+		}
 		if i := slices.Index([]rune("’？，、；｜：—–"), r); i >= 0 {
 			return rune("'?,,;|:--"[i])
 		}
