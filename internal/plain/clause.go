@@ -69,7 +69,8 @@ func asking(p phrase) (clause, bool) {
 			return clause{embedded, i}, true
 		case w.key == "between" && (choosing + " torn deciding choosing choice ").has(p.at(i-1)):
 			return clause{command, i - 1}, true
-		case modals.has(w) && pronouns.has(next) && next.key != "it", w.key == "should" && (pointers + " it ").has(next),
+		case set(" so but then ").has(p.at(i-1)) && auxiliaries.has(w) && (pronouns + pointers + " the ").has(next) && i+3 < len(p),
+			modals.has(w) && pronouns.has(next) && next.key != "it", w.key == "should" && (pointers + " it ").has(next),
 			w.key == "is" && set(" it this ").has(next) && i+2 < len(p) && !p[i+2:].has(auxiliaries):
 			return clause{polar, i}, true
 		case w.key == "how" && isDegreeQuestion(p[i:]) && (auxiliaries.has(p.at(i+2)) || p[:i].has(" scale ") || p.at(i-1).numeric()):

@@ -42,7 +42,7 @@ func shapeOf(option phrase) shape {
 
 // startsWithVerb reports whether words after "or" go on from "should we".
 func startsWithVerb(p phrase) bool {
-	p = p.trimLeft(" just simply only ")
+	p = p.trimLeft(" just simply only not ")
 	first, next := p.at(0), p.at(1)
 	if !isPlainWord(first) || first.capital() || times.has(first) || isGerund(first) {
 		return false
@@ -87,7 +87,7 @@ func (c coordination) startFit(start, end int) float64 {
 		if after := c.right.at(end); c.inSubject() || (comparatives+verbs).has(after) && c.verb < 0 {
 			return 5
 		}
-		if auxiliaries.has(c.right.at(0)) || determiners.has(first) && c.right[0].key == first.key && !c.left[start+1:].has(determiners) {
+		if auxiliaries.has(c.right.at(0)) || determiners.has(first) && c.right[0].key == first.key && !c.left[start+1:].has(determiners) && len(c.right) > 2 {
 			return 1
 		}
 		return -6
@@ -120,7 +120,7 @@ func (c coordination) inSubject() bool { return c.framed && c.predicate >= len(c
 func (c coordination) sharesHead(end int) bool {
 	n := len(c.left)
 	if end > 1 && end == len(c.right)-1 && n > 1 && c.left[n-1].key == c.right[end-1].key && isPlainWord(c.right[end]) {
-		return !determiners.has(c.left.at(n - end - 1)) // "fixed rate or variable rate loan"
+		return true // "fixed rate or variable rate loan"
 	}
 	return end == 1 && isPlainWord(c.right[0]) && isPlainWord(c.right.at(1)) && !isPlainWord(c.right.at(2)) && determiners.has(c.left.at(n-2)) && !times.has(c.right[1]) &&
 		(heads.has(c.right[1]) && !heads.has(c.left[n-1]) || isAdjective(c.left[n-1]) && isAdjective(c.right[0]))
@@ -159,7 +159,7 @@ func (c coordination) endFit(end int, previous phrase, verbPhrases bool) float64
 		return -1.7 // "a typo in the config" more often describes the last option than the question
 	case prepositions.has(after):
 		return 0.5
-	case times.has(after) && !times.has(previous[len(previous)-1]), determiners.has(after) && c.inSubject(), (pointers + pronouns).has(after) && end > 1, pointers.has(after) && isPlainWord(c.right.at(end+1)), after.key == "right" && c.right.at(end+1).key == "now":
+	case times.has(after) && !times.has(previous[len(previous)-1]), determiners.has(after) && c.inSubject(), pronouns.has(after) && !c.framed, pointers.has(after) && isPlainWord(c.right.at(end+1)), after.key == "right" && c.right.at(end+1).key == "now":
 		return 1.8
 	case end == 1 && len(previous) == 1 && isAdjective(previous[0]) && isAdjective(last) && c.framed:
 		return 1.5

@@ -111,7 +111,8 @@ func sense(before, body phrase, items []phrase) int {
 		rest = rest[:end]
 	}
 	switch {
-	case isOpenEnd(lead, rest), before.says("yes or no", "true or false"), body.says("whether or not"),
+	case isOpenEnd(lead, rest), before.says("yes or no", "true or false"), body.says("whether or not", "sooner or later"),
+		body.says("more or less") && !body.has(" than "),
 		lead.says("true that", "the case that", "possible that", "free of", "free from", "safe from", "vulnerable to", "risk of", "sign of", "signs of", "evidence of"):
 		return inclusive
 	case auxiliaries.has(rest.at(0)), punctuation.has(lead.at(at-1)) && len(items) == 2, rest.has(" neither both ") && len(rest) == 1:
@@ -138,7 +139,7 @@ func isOpenEnd(lead, rest phrase) bool {
 		return len(rest) <= 3 && (rest.has(" not ") || hasSuffix(first.key, "n't", "nt"))
 	case first.key == "not":
 		repeats := len(rest) > 1 && rest[len(rest)-1].key == last.key // "spam or not spam"
-		return !repeats && (!lead.has(" , ") || punctuation.has(last))
+		return !repeats && (len(rest) < 3 || !startsWithVerb(rest)) && (!lead.has(" , ") || punctuation.has(last))
 	case set(" no what something so whatever otherwise similar nah ").has(first):
 		return !lead.has(" , ") && (len(rest) == 1 || rest.at(1).key == "like" || rest.at(1).key == "similar")
 	case first.key == "equal":
@@ -230,7 +231,8 @@ func afterStatement(body phrase, asked bool) [][]phrase {
 			return inFragment(rest)
 		}
 	}
-	if asked && !body.has(containing+anyWords) && !body.says("or not") {
+	undecided := body.has(" torn deciding debating undecided ") || body.says("can't decide", "can't agree", "can't choose", "can't pick", "to decide", "to choose")
+	if (asked || undecided) && !body.has(containing+anyWords) && !body.says("or not") {
 		return alternatives(body, true)
 	}
 	return nil

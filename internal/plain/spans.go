@@ -123,6 +123,9 @@ func subjectOf(p phrase) (start, end int) {
 	case !(auxiliaries + whWords + " whether if ").has(p[0]), p.at(start).key == "to":
 		return 1, 1
 	case determiners.has(p.at(start)):
+		if hasSuffix(p.at(start+1).key, "'s") && start+3 < len(p) {
+			return start, start + 3
+		}
 		// "the capital of Peru"
 		if end = len(p) - len(p[min(start+3, len(p)):].trimLeft(determiners+pointers)) + 1; p.at(start+2).key == "of" && end < len(p) {
 			return start, end
@@ -137,7 +140,7 @@ func subjectOf(p phrase) (start, end int) {
 
 // mainVerb returns the place of the verb that follows "should we" or "is it better to", or -1.
 func mainVerb(p phrase) int {
-	if at := afterModal(p); at >= 0 && p[at].key != "be" && !(reporting.has(p[at]) && p[at:].has(auxiliaries)) {
+	if at := afterModal(p); at >= 0 && p[at].key != "be" && !p[at:].says("sense to") && !(reporting.has(p[at]) && p[at:].has(auxiliaries)) {
 		if p.at(at+1).key == "to" && set(" want need have like prefer plan ").has(p[at]) && at+2 < len(p) {
 			return at + 2
 		}

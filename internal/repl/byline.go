@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -14,12 +15,12 @@ import (
 
 // runByLine is the interface on a terminal that cannot move its cursor, such as an editor's shell buffer.
 // The terminal does the editing, and ctrl-c ends the run.
-func runByLine(ctx context.Context, options Options, style render.Style) error {
+func runByLine(ctx context.Context, options Options, style render.Style) (err error) {
 	s, err := newSession(options, style)
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer func() { err = errors.Join(err, s.client.Close()) }()
 	fmt.Fprintln(options.Out, s.greeting())
 	lines := bufio.NewScanner(statetext.Patient(ctx, options.In, 0))
 	for {

@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"runtime"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,7 +17,8 @@ func (s *screen) press(key tea.KeyPressMsg) tea.Cmd {
 	s.interrupted, s.completions = false, nil
 	switch {
 	case s.leaving:
-	case name == "ctrl+z":
+	case name == "ctrl+z" && runtime.GOOS != "windows":
+		s.suspended = true
 		return tea.Suspend
 	case s.confirming != nil:
 		s.confirm(name, key.Text)

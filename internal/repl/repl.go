@@ -4,7 +4,9 @@
 package repl
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -46,15 +48,11 @@ func Run(ctx context.Context, options Options) error {
 	if s.session, err = newSession(options, style); err != nil {
 		return err
 	}
-	defer s.session.close()
 	s.history = openHistory(options.Home, options.Redactor, options.Client.Warn)
 
 	_, err = program.Run()
 	interrupted := ctx.Err()
 	stop()
 	s.working.Wait()
-	if interrupted != nil {
-		return interrupted
-	}
-	return err
+	return errors.Join(cmp.Or(interrupted, err), s.session.client.Close())
 }

@@ -120,7 +120,7 @@ func TestHistoryOfALaterFormatIsLeftAlone(t *testing.T) {
 
 func TestTheSpendingCapOutlastsAChangeOfModel(t *testing.T) {
 	s := &session{client: sayso.New(nil), spent: protocol.Usage{USD: 0.25}}
-	defer s.close()
+	defer s.client.Close()
 	if options, err := s.optionsFor([]string{"vercel"}); err != nil || *options.MaxUSD != config.DefaultMaxUSD-0.25 {
 		t.Errorf("got %+v, %v", options, err)
 	}

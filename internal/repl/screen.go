@@ -3,13 +3,14 @@ package repl
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"sayso"
 )
 
 const tickEvery = 100 * time.Millisecond
@@ -23,6 +24,7 @@ type screen struct {
 	working  sync.WaitGroup
 	download download
 	height   int
+	resized  time.Time
 
 	editor      editor
 	completions []string
@@ -38,6 +40,7 @@ type screen struct {
 	unprinted []string // lines for the scrollback
 	printing  bool
 	leaving   bool
+	suspended bool
 }
 
 // input is a line, or a paste that is to become the state.
@@ -57,16 +60,19 @@ type job struct {
 type (
 	warning  string
 	finished struct{ outcome outcome }
-	warmed   struct{ err error }
-	printed  struct{}
-	tick     struct{}
+	warmed   struct {
+		client *sayso.Client
+		err    error
+	}
+	printed struct{}
+	tick    struct{}
 )
 
 func (s *screen) Init() tea.Cmd {
 	s.print(s.session.greeting())
 	s.warming = true
 	client := s.session.client
-	s.working.Go(func() { s.send(warmed{client.Warm(s.ctx)}) })
+	s.working.Go(func() { s.send(warmed{client, client.Warm(s.ctx)}) })
 	return nil
 }
 
@@ -74,7 +80,9 @@ func (s *screen) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch message := message.(type) {
 	case tea.WindowSizeMsg:
-		s.session.style.Width, s.height = message.Width, message.Height
+		s.resize(message.Width, message.Height)
+	case tea.ResumeMsg:
+		s.suspended = false
 	case tea.KeyPressMsg:
 		cmd = s.press(message)
 	case tea.PasteMsg:
@@ -83,7 +91,7 @@ func (s *screen) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 		s.print(s.session.warning(string(message)))
 	case warmed:
 		// A question in flight is about to report the same failure.
-		if s.warming = false; message.err != nil && s.job == nil && !errors.Is(message.err, context.Canceled) {
+		if s.warming = false; message.err != nil && s.job == nil && message.client == s.session.client {
 			s.print(s.session.warning(message.err.Error()))
 		}
 	case finished:

@@ -50,12 +50,10 @@ func newSession(options Options, style render.Style) (*session, error) {
 	}
 	var err error
 	if s.info, err = s.client.Info(); err != nil {
-		s.close()
+		return nil, errors.Join(err, s.client.Close())
 	}
-	return s, err
+	return s, nil
 }
-
-func (s *session) close() { _ = s.client.Close() } // every answer has been shown and recorded by now
 
 func (s *session) greeting() string {
 	return s.style.Wrap(s.style.Bold("sayso")+s.style.Dim(" · ask a question, or type /help"), 0)
@@ -153,8 +151,10 @@ func (s *session) model(argument string) step {
 		}
 		return func() string {
 			s.spent = s.spent.Add(s.client.Usage())
-			s.close()
-			s.client, s.info, s.redacted = client, info, nil
+			err := s.client.Close()
+			if s.client, s.info, s.redacted = client, info, nil; err != nil {
+				return s.warning(err.Error()) + "\n" + s.describeModel()
+			}
 			return s.describeModel()
 		}
 	}}

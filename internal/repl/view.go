@@ -26,7 +26,7 @@ func (s *screen) View() tea.View {
 		x, y int
 	)
 	switch {
-	case s.leaving:
+	case s.leaving, s.suspended:
 		return tea.NewView("")
 	case s.confirming != nil:
 		rows = s.confirmation()
