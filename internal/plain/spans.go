@@ -140,7 +140,7 @@ func subjectOf(p phrase) (start, end int) {
 
 // mainVerb returns the place of the verb that follows "should we" or "is it better to", or -1.
 func mainVerb(p phrase) int {
-	if at := afterModal(p); at >= 0 && p[at].key != "be" && !p[at:].says("sense to") && !(reporting.has(p[at]) && p[at:].has(auxiliaries)) {
+	if at := afterModal(p); at >= 0 && p[at].key != "be" && !p[at:].says("sense to") && (!reporting.has(p[at]) || !p[at:].has(auxiliaries)) {
 		if p.at(at+1).key == "to" && set(" want need have like prefer plan ").has(p[at]) && at+2 < len(p) {
 			return at + 2
 		}
