@@ -8,7 +8,7 @@ import (
 )
 
 // batchTokens is enough rows to hide the reading of the weights, and few enough to stay in cache.
-const batchTokens = 256
+const batchTokens = 192
 
 // batchEnds cuts the sequences into runs of at most batchTokens tokens. A longer sequence runs alone.
 func batchEnds(sequences [][]int32) []int {

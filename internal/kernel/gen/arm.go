@@ -19,13 +19,13 @@ func (m *arm) two(name string, code uint32, dst, src vec) {
 	m.emit("WORD $0x%08x // %s v%d, v%d", code|uint32(src)<<5|uint32(dst), name, dst, src)
 }
 
-func (m *arm) end()                     { m.emit("RET") }
-func (m *arm) arg(dst reg, name string) { m.emit("MOVD %s, R%d", m.frame(name), dst) }
-func (m *arm) clear(dst reg)            { m.emit("MOVD ZR, R%d", dst) }
-func (m *arm) copy(dst, src reg)        { m.emit("MOVD R%d, R%d", src, dst) }
-func (m *arm) advance(dst, by reg)      { m.emit("ADD R%d, R%d", by, dst) }
-func (m *arm) advanceBy(dst reg, n int) { m.emit("ADD $%d, R%d", n, dst) }
-func (m *arm) prefetch(r reg)           { m.emit("PRFM (R%d), PLDL2KEEP", r) }
+func (m *arm) end()                          { m.emit("RET") }
+func (m *arm) arg(dst reg, name string)      { m.emit("MOVD %s, R%d", m.frame(name), dst) }
+func (m *arm) clear(dst reg)                 { m.emit("MOVD ZR, R%d", dst) }
+func (m *arm) copy(dst, src reg)             { m.emit("MOVD R%d, R%d", src, dst) }
+func (m *arm) advance(dst, by reg)           { m.emit("ADD R%d, R%d", by, dst) }
+func (m *arm) advanceBy(dst reg, n int)      { m.emit("ADD $%d, R%d", n, dst) }
+func (m *arm) prefetch(base reg, offset int) { m.emit("PRFM %d(R%d), PLDL2KEEP", offset, base) }
 
 func (m *arm) repeat(counter reg, n int, label string) {
 	m.emit("SUBS $%d, R%d", n, counter)

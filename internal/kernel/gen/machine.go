@@ -55,7 +55,7 @@ type machine interface {
 	// repeat takes n from the counter and jumps while it stays above zero.
 	repeat(counter reg, n int, label string)
 	jumpIfZero(r reg, label string)
-	prefetch(r reg)
+	prefetch(base reg, offset int)
 
 	zero(dst vec)
 	load(dst vec, base reg, offset int)

@@ -100,6 +100,11 @@ func writeByteTile(m machine, name string, rows, panels int) {
 		"offsets *int32, rowScales *float32, scales *float32, biases *float32, "+
 		"aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int", "")
 	t := newTile(m, rows, panels)
+	t.eachRowOfC(func(_ int, c reg) { // so that the stores at the end do not wait for their lines
+		for p := range panels {
+			m.prefetch(c, 4*panel*p)
+		}
+	})
 	m.arg(tileFirst, "offsets")
 	for _, sums := range t.sums {
 		for i, sum := range sums {
@@ -112,7 +117,7 @@ func writeByteTile(m machine, name string, rows, panels int) {
 	m.arg(tileSecond, "aheadStep")
 	m.loop("step")
 	t.loadB()
-	m.prefetch(tileFirst)
+	m.prefetch(tileFirst, 0)
 	for row, sums := range t.sums {
 		m.loadByteFactor(t.factor, t.aRows[row], tileIndex)
 		for i, sum := range sums {

@@ -52,12 +52,12 @@ func (m *x86) end() {
 	m.emit("RET")
 }
 
-func (m *x86) arg(dst reg, name string) { m.emit("MOVQ %s, %s", m.frame(name), m.r(dst)) }
-func (m *x86) clear(dst reg)            { m.emit("XORL %s, %s", m.r(dst), m.r(dst)) }
-func (m *x86) copy(dst, src reg)        { m.emit("MOVQ %s, %s", m.r(src), m.r(dst)) }
-func (m *x86) advance(dst, by reg)      { m.emit("ADDQ %s, %s", m.r(by), m.r(dst)) }
-func (m *x86) advanceBy(dst reg, n int) { m.emit("ADDQ $%d, %s", n, m.r(dst)) }
-func (m *x86) prefetch(r reg)           { m.emit("PREFETCHT1 (%s)", m.r(r)) }
+func (m *x86) arg(dst reg, name string)      { m.emit("MOVQ %s, %s", m.frame(name), m.r(dst)) }
+func (m *x86) clear(dst reg)                 { m.emit("XORL %s, %s", m.r(dst), m.r(dst)) }
+func (m *x86) copy(dst, src reg)             { m.emit("MOVQ %s, %s", m.r(src), m.r(dst)) }
+func (m *x86) advance(dst, by reg)           { m.emit("ADDQ %s, %s", m.r(by), m.r(dst)) }
+func (m *x86) advanceBy(dst reg, n int)      { m.emit("ADDQ $%d, %s", n, m.r(dst)) }
+func (m *x86) prefetch(base reg, offset int) { m.emit("PREFETCHT1 %d(%s)", offset, m.r(base)) }
 
 func (m *x86) repeat(counter reg, n int, label string) {
 	m.emit("SUBQ $%d, %s", n, m.r(counter))
