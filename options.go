@@ -9,6 +9,9 @@ type Options struct {
 	APIKey   string // needs Provider or BaseURL, so that it cannot go to the wrong server
 	Backend  Model  // a model of your own, in place of all the above
 
+	// Transcriber is where recordings go: "vercel", or the URL of an OpenAI-compatible transcription server.
+	Transcriber string
+
 	Floor  *float64 // the confidence under which an answer is unsure; 0.7 by default
 	MaxUSD *float64 // the most that this client spends; 1 by default
 	Pack   int      // the most questions in one hosted request of a stream; 1 asks each row alone

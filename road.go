@@ -115,6 +115,10 @@ func (r *road) count(used Usage) {
 	if used.CostUnknown && r.capped {
 		r.warn("price", r.info.Name+" reports no cost, so the spending cap cannot hold; set SAYSO_PRICE to its dollars a million tokens")
 	}
+	r.add(used)
+}
+
+func (r *road) add(used Usage) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.usage = r.usage.Add(used)

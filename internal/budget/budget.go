@@ -84,7 +84,7 @@ func (b *Budget) settle(reserved float64, estimated, used protocol.Usage) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.spent, b.reserved, b.inFlight = b.spent+used.USD, b.reserved-reserved, b.inFlight-1
-	b.tried = true
+	b.tried = b.tried || estimated.Calls > 0
 	if b.inFlight == 0 {
 		b.reserved = 0 // drops float residue
 	}

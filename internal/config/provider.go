@@ -18,6 +18,9 @@ const (
 	Replay     = "replay"
 )
 
+// Transcriber stands for a transcription server named by its URL. It answers no questions.
+const Transcriber = "transcriber"
+
 // Providers returns the names that a user may give.
 func Providers() []string { return []string{Local, TypeSafe, Vercel, OpenRouter, Custom, Replay} }
 
@@ -35,6 +38,8 @@ func VariablesOf(provider string) Variables {
 		return Variables{Key: "OPENROUTER_API_KEY"}
 	case Custom:
 		return Variables{"JEV_API_KEY", "JEV_BASE_URL", "JEV_MODEL"}
+	case Transcriber:
+		return Variables{"SAYSO_TRANSCRIBER_KEY", "SAYSO_TRANSCRIBER", "SAYSO_TRANSCRIBER_MODEL"}
 	default:
 		return Variables{}
 	}
@@ -42,7 +47,7 @@ func VariablesOf(provider string) Variables {
 
 // WithoutKeys returns the environment less every variable that holds one of sayso's keys, for a child process.
 func WithoutKeys(environ []string) []string {
-	keys := []string{"SAYSO_SERVE_KEY"}
+	keys := []string{"SAYSO_SERVE_KEY", VariablesOf(Transcriber).Key}
 	for _, provider := range Providers() {
 		if key := VariablesOf(provider).Key; key != "" {
 			keys = append(keys, key)

@@ -23,6 +23,7 @@ type Settings struct {
 	Concurrency int      // 0 is adaptive
 	MaxUSD      *float64 // nil is DefaultMaxUSD
 	Price       *float64 // dollars a million input tokens; nil leaves it to the price table
+	AudioPrice  *float64 // dollars a minute of transcription; likewise
 }
 
 // DefaultMaxUSD is the spending cap of one run, unless set otherwise.
@@ -40,6 +41,7 @@ func (c Config) Settings(warn func(message string)) (Settings, error) {
 		Concurrency jsontext.Value `json:"concurrency"`
 		MaxUSD      jsontext.Value `json:"max_usd"`
 		Price       jsontext.Value `json:"price"`
+		AudioPrice  jsontext.Value `json:"audio_price"`
 	}
 	if err := c.User.Decode(&file); err != nil {
 		return Settings{}, err
@@ -60,6 +62,9 @@ func (c Config) Settings(warn func(message string)) (Settings, error) {
 	}
 	var err error
 	if settings.MaxUSD, err = lookUp("SAYSO_MAX_USD", "max_usd", file.MaxUSD).dollars(); err != nil {
+		return Settings{}, err
+	}
+	if settings.AudioPrice, err = lookUp("SAYSO_AUDIO_PRICE", "audio_price", file.AudioPrice).dollars(); err != nil {
 		return Settings{}, err
 	}
 	settings.Price, err = lookUp("SAYSO_PRICE", "price", file.Price).dollars()

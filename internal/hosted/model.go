@@ -35,6 +35,7 @@ type Model struct {
 	settings  config.Settings
 	pack      int
 	userAgent string
+	header    http.Header // replaces or adds to the usual headers
 	key       func() (string, error)
 	http      *http.Client
 	throttle  *throttle

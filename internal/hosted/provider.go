@@ -40,7 +40,7 @@ func endpointOf(base string) (*url.URL, error) {
 		return nil, protocol.Errorf(protocol.ErrSetup, "the custom provider has no address; set JEV_BASE_URL, such as http://localhost:11434")
 	}
 	endpoint, err := url.Parse(base)
-	if err != nil || endpoint.Host == "" || (endpoint.Scheme != "http" && endpoint.Scheme != "https") {
+	if err != nil || !isWebAddress(endpoint) {
 		// The text is left out: it may hold a password.
 		return nil, protocol.Errorf(protocol.ErrSetup, "the base URL is not an http or https address; write it like http://localhost:11434")
 	}
@@ -50,6 +50,10 @@ func endpointOf(base string) (*url.URL, error) {
 	}
 	endpoint.Path, endpoint.RawPath, endpoint.Fragment = path, "", ""
 	return endpoint, nil
+}
+
+func isWebAddress(address *url.URL) bool {
+	return address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
 }
 
 // shown leaves out the parts of a URL that may hold a credential.

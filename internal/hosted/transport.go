@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -75,6 +76,7 @@ func (m *Model) exchange(ctx context.Context, method string, body []byte, key st
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json")
 	request.Header.Set("User-Agent", m.userAgent)
+	maps.Copy(request.Header, m.header)
 	if key != "" {
 		request.Header.Set("Authorization", "Bearer "+key)
 	}

@@ -109,6 +109,18 @@ func (p *Policy) Allow(endpoint string) error {
 	return protocol.Errorf(protocol.ErrRefused, "nothing was sent: remote models are %s, or use --provider local", p.Decision.refusal())
 }
 
+// AllowAudio is [Policy.Allow] for a recording, whose path may be empty, with the never_send check on that path.
+func (p *Policy) AllowAudio(endpoint, path string) error {
+	switch {
+	case p.Allow(endpoint) != nil:
+		return protocol.Errorf(protocol.ErrRefused, "the recording was not sent: remote models are %s, or give the speech as text", p.Decision.refusal())
+	case path == "" || p.Trusted(endpoint):
+		return nil
+	default:
+		return p.AllowFile(path)
+	}
+}
+
 // Patterns returns the never_send entries of both files, for [redact.New], which accepts them all.
 func (p *Policy) Patterns() []string {
 	var patterns []string
