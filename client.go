@@ -7,9 +7,9 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"sayso/internal/config"
-	"sayso/internal/ledger"
 	"sayso/protocol"
 )
 
@@ -18,10 +18,10 @@ type Client struct {
 	options Options
 
 	// Each is set up on first use, so that a caller pays only for what it needs.
-	config      func() (config.Config, error)
-	readPrivacy func() (privacy, error)
-	ledger      func() (*ledger.Ledger, error)
-	road        func() (*road, error)
+	config func() (config.Config, error)
+	road   func() (*road, error)
+
+	privacy atomic.Pointer[privacy] // replaced when it tightens
 
 	cacheHealth, ledgerHealth health
 
@@ -42,8 +42,6 @@ func New(options *Options) *Client {
 	c := &Client{options: *cmp.Or(options, &Options{})}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	c.config = sync.OnceValues(c.loadConfig)
-	c.readPrivacy = sync.OnceValues(c.loadPrivacy)
-	c.ledger = sync.OnceValues(c.openLedger)
 	c.road = sync.OnceValues(c.buildRoad)
 	return c
 }
@@ -95,7 +93,7 @@ func (c *Client) Warm(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.policy.Allow(r.info.Endpoint); err != nil {
+	if err := r.policy().Allow(r.info.Endpoint); err != nil {
 		return err
 	}
 	ctx, cancel := c.whileOpen(ctx)

@@ -19,7 +19,6 @@ import (
 // road holds the steps that every row goes through.
 type road struct {
 	*Client
-	privacy
 	model   Model
 	info    protocol.Info
 	exposed bool // the model is remote and not the user's own, so requests are screened
@@ -53,7 +52,7 @@ func (r *road) admit(request Request) (Request, error) {
 	if err := request.Validate(); err != nil {
 		return Request{}, err
 	}
-	if err := cmp.Or(r.policy.Allow(r.info.Endpoint), r.info.Admit(request)); err != nil {
+	if err := cmp.Or(r.policy().Allow(r.info.Endpoint), r.info.Admit(request)); err != nil {
 		return Request{}, err
 	}
 	if r.exposed {

@@ -38,7 +38,7 @@ func (c *Client) buildRoad() (*road, error) {
 		floor:  *cmp.Or(c.options.Floor, &settings.Floor),
 		capped: maxUSD != nil, budget: budget.New(*cmp.Or(maxUSD, new(config.DefaultMaxUSD))),
 	}
-	if r.privacy, err = c.readPrivacy(); err != nil {
+	if _, err := c.currentPrivacy(); err != nil {
 		return nil, err
 	}
 	if r.model == nil {
@@ -50,7 +50,7 @@ func (c *Client) buildRoad() (*road, error) {
 		}
 	}
 	r.info = r.model.Info()
-	r.exposed = r.info.Remote() && !r.policy.Trusted(r.info.Endpoint)
+	r.exposed = r.info.Remote() && !r.policy().Trusted(r.info.Endpoint)
 	r.cache = sync.OnceValues(func() (*cache.Cache, error) { return r.openCache(cfg.Home) })
 	r.fits = sync.OnceValue(func() calibrate.Fits { return r.loadFits(cfg.Home) })
 	r.tape = sync.OnceValues(r.openTape)
@@ -87,7 +87,7 @@ func (c *Client) chooseModel(cfg config.Config, settings config.Settings) (Model
 	default:
 		return hosted.New(hosted.Options{
 			Target: target, Settings: settings, Pack: c.options.Pack, UserAgent: "sayso/" + version.String(),
-			Key: func() (string, error) { return c.keyOf(cfg.Home, target.Provider) },
+			Key: func() (string, error) { return c.keyOf(cfg.Home, target) },
 		})
 	}
 }
@@ -100,10 +100,10 @@ func (c *Client) modelStore() *hub.Store {
 	return store
 }
 
-func (c *Client) keyOf(home config.Home, provider string) (string, error) {
-	if key := cmp.Or(c.options.APIKey, config.Getenv(config.VariablesOf(provider).Key)); key != "" {
+func (c *Client) keyOf(home config.Home, target config.Target) (string, error) {
+	if key := cmp.Or(c.options.APIKey, config.Getenv(config.VariablesOf(target.Provider).Key)); key != "" {
 		return key, nil
 	}
-	saved, err := keystore.Get(home, provider)
+	saved, err := keystore.For(home, target)
 	return saved.Key, err
 }

@@ -10,6 +10,7 @@ import (
 	"sayso/internal/calibrate"
 	"sayso/internal/config"
 	"sayso/internal/ledger"
+	"sayso/internal/redact"
 	"sayso/internal/tape"
 	"sayso/protocol"
 )
@@ -79,22 +80,22 @@ func (c *Client) keep(store string, h *health, work func() error) {
 	})
 }
 
-func (c *Client) openLedger() (*ledger.Ledger, error) {
-	cfg, err := c.config()
+func (c *Client) ledger() (*ledger.Ledger, error) {
+	current, err := c.currentPrivacy()
 	if err != nil {
 		return nil, err
 	}
-	privacy, err := c.readPrivacy()
-	if err != nil {
-		return nil, err
-	}
+	return current.ledger()
+}
+
+func (c *Client) openLedger(cfg config.Config, redactor *redact.Redactor) (*ledger.Ledger, error) {
 	maxBytes, err := ledger.MaxBytes(cfg)
 	if err != nil {
 		return nil, err
 	}
 	return ledger.Open(ledger.Options{
 		Dir: cfg.Home.State, Secret: sync.OnceValues(cfg.Home.Secret),
-		Redactor: privacy.redactor, KeepText: c.options.KeepText, MaxBytes: maxBytes,
+		Redactor: redactor, KeepText: c.options.KeepText, MaxBytes: maxBytes,
 	}), nil
 }
 

@@ -70,7 +70,7 @@ func (c *Client) Transcribe(ctx context.Context, recording Recording) (Transcrip
 
 func (r *road) transcribe(ctx context.Context, server *hosted.Transcriber, format audio.Format, recording Recording) (Transcript, Usage, error) {
 	endpoint := server.Info().Endpoint
-	if err := r.policy.AllowAudio(endpoint, recording.Name); err != nil {
+	if err := r.policy().AllowAudio(endpoint, recording.Name); err != nil {
 		return Transcript{}, Usage{}, err
 	}
 	if err := server.Ready(); err != nil {
@@ -82,7 +82,7 @@ func (r *road) transcribe(ctx context.Context, server *hosted.Transcriber, forma
 	if err != nil {
 		return Transcript{}, Usage{}, err
 	}
-	if !r.policy.Trusted(endpoint) {
+	if !r.policy().Trusted(endpoint) {
 		r.warn("audio", "audio cannot be redacted: the whole recording goes to "+endpoint)
 	}
 	var used Usage

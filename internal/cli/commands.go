@@ -24,7 +24,9 @@ func (a *app) groups() []group {
 			a.compactCommand(), a.navigateCommand(), a.walkCommand(), a.arenaCommand(),
 		}},
 
-		{"Writing and play", []*cobra.Command{}},
+		{"Writing and play", []*cobra.Command{
+			a.bisectCommand(), a.physicsCommand(), a.collideCommand(),
+		}},
 
 		{"Servers", []*cobra.Command{a.serveCommand()}},
 

@@ -21,7 +21,7 @@ func (a *app) navigateCommand() *cobra.Command {
 			if input.Issue, err = a.textOrStdin(cmd, args, "issue"); err != nil {
 				return err
 			}
-			return withFolder(input.Root, func(files fs.FS) error {
+			return a.withFolder(input.Root, func(files fs.FS) error {
 				input.Files = files
 				result, err := navigate.Run(cmd.Context(), a.client(), input, func(p navigate.Progress) { a.showCount(p.Done, p.Total) })
 				if err != nil {

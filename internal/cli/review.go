@@ -6,14 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
-	"sayso/internal/config"
+	"sayso/internal/git"
 	"sayso/internal/render"
 	"sayso/tools/review"
 )
@@ -33,8 +31,9 @@ func (a *app) reviewCommand() *cobra.Command {
 			case fromGit && len(args) > 0:
 				err = errors.New("both a diff and --repo or --base are given; use one")
 			case fromGit:
-				input, err = gitDiff(cmd.Context(), cmp.Or(repo, "."), cmp.Or(base, "HEAD"))
-				a.options.Dir = repo // the reviewed project's policy applies
+				if err = a.client().Restrict(repo); err == nil {
+					input, err = gitDiff(cmd.Context(), repo, cmp.Or(base, "HEAD"))
+				}
 			default:
 				input.Diff, err = a.readInput(cmd, args, "diff")
 			}
@@ -62,23 +61,16 @@ func (a *app) reviewCommand() *cobra.Command {
 
 // gitDiff returns the changes to tracked files since the branch left base.
 func gitDiff(ctx context.Context, repo, base string) (review.Input, error) {
-	git := func(args ...string) (string, error) {
-		command := exec.CommandContext(ctx, "git", append([]string{"-C", repo}, args...)...)
-		command.Env = config.WithoutKeys(os.Environ())
-		output, err := command.Output()
-		if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-			said, _, _ := strings.Cut(string(failed.Stderr), "\n")
-			err = fmt.Errorf("git failed (%s); check --repo and --base", said)
-		}
-		return strings.TrimSuffix(string(output), "\n"), err
-	}
-	root, err := git("rev-parse", "--show-toplevel")
+	root, err := git.Run(ctx, repo, "rev-parse", "--show-toplevel")
 	if err != nil {
-		return review.Input{}, err
+		return review.Input{}, fmt.Errorf("%w; check --repo", err)
 	}
-	diff, err := git("diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
+	diff, err := git.Run(ctx, repo, "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
 		"--src-prefix=a/", "--dst-prefix=b/", "--merge-base", "--end-of-options", base, "--")
-	return review.Input{Diff: diff, Root: root}, err
+	if err != nil {
+		return review.Input{}, fmt.Errorf("%w; check --base", err)
+	}
+	return review.Input{Diff: diff, Root: root}, nil
 }
 
 func writeReviewPage(path string, result review.Result) error {

@@ -55,7 +55,11 @@ func fileOf(args []string) string {
 }
 
 // withFolder gives a tool a folder that it cannot leave, not even by a symbolic link.
-func withFolder(dir string, use func(fs.FS) error) error {
+// That folder's data policy holds as well as the working folder's.
+func (a *app) withFolder(dir string, use func(fs.FS) error) error {
+	if err := a.client().Restrict(dir); err != nil {
+		return err
+	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ func (a *app) walkCommand() *cobra.Command {
 		Example: `  sayso walk "how long are backups kept?" --vault examples/wiki`,
 		Args:    argsBetween(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withFolder(input.Root, func(files fs.FS) error {
+			return a.withFolder(input.Root, func(files fs.FS) error {
 				input.Question, input.Files = args[0], files
 				result, err := walk.Run(cmd.Context(), a.client(), input, func(p walk.Progress) { a.showProgress(render.Line(p.Step.Page)) })
 				if err != nil {

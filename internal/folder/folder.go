@@ -81,3 +81,8 @@ func Read(files fs.FS, name string) (string, error) {
 	}
 	return statetext.Decode(data.Bytes())
 }
+
+// IsNote reports whether a path names a Markdown or plain-text file.
+func IsNote(name string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".txt"}, strings.ToLower(path.Ext(name)))
+}

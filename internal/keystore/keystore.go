@@ -59,11 +59,6 @@ func serverOf(target config.Target) string {
 	return strings.ToLower(address.Scheme + "://" + address.Host)
 }
 
-// Get returns the saved key of a provider that has one address.
-func Get(home config.Home, provider string) (Saved, error) {
-	return For(home, config.Target{Provider: provider})
-}
-
 // For returns the key that was saved for the target, if there is one.
 func For(home config.Home, target config.Target) (Saved, error) {
 	path := recordFile(home, target.Provider)

@@ -44,7 +44,7 @@ func readVault(ctx context.Context, files fs.FS, question string, readable func(
 	link := regexp.MustCompile(`\[\[([^\]|#\n]+)(?:#[^\]|\n]*)?(?:\|([^\]\n]*))?\]\]|\[([^\]\n]*)\]\((?:<([^>\n]+)>|([^)\s]+))[^)\n]*\)|(?m:^\[[^\]\n]+\]: +(\S+))`)
 	var counts []bm25.Counts
 	for _, name := range paths {
-		if !isNote(name) || !readable(name) {
+		if !folder.IsNote(name) || !readable(name) {
 			continue
 		}
 		text, err := folder.Read(files, name)
@@ -77,12 +77,8 @@ func readVault(ctx context.Context, files fs.FS, question string, readable func(
 	return v, context.Cause(ctx)
 }
 
-func isNote(name string) bool {
-	return slices.Contains([]string{".md", ".markdown", ".txt"}, strings.ToLower(path.Ext(name)))
-}
-
 func key(name string) string {
-	if isNote(name) {
+	if folder.IsNote(name) {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	return strings.ToLower(strings.ReplaceAll(name, " ", "-"))
