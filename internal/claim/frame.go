@@ -33,10 +33,20 @@ func Choice(instructions string) Frame {
 	return Frame{before: phrase("this text is about")}
 }
 
-// asksTopic reports whether a question is "what is this about" or "is this a bug or a feature".
+// The vocabulary of questions that only ask where a text belongs. Each has one of the first list's words.
+const (
+	sorts   list = " about team department queue desk category topic subject area label folder handle handles deals route routed belong "
+	sorting      = sorts + " own owns take get go goes belongs look send sent assign assigned fit fits best main mostly mainly " +
+		"ticket message email request text item issue article one "
+)
+
+// asksTopic reports whether a question is like "which team?", "what is this about?" or "is this a bug or a feature?".
 func asksTopic(words []string) bool {
-	return beForms.in(words) && list(" this it ").in(words) && bare(words[len(words)-1]) == "about" ||
-		len(words) > 3 && beForms.has(words[0]) && list(" this it ").has(words[1]) && list(" a an ").in(words[2:4])
+	if len(words) > 3 && beForms.has(words[0]) && list(" this it ").has(words[1]) && list(" a an ").in(words[2:4]) {
+		return conjunctions.in(words)
+	}
+	other := func(word string) bool { return !(functionWords + sorting).has(word) }
+	return sorts.in(words) && !slices.ContainsFunc(words, other)
 }
 
 func gapped(words []string) (Frame, bool) {

@@ -8,10 +8,12 @@ import (
 
 func TestChoiceFrames(t *testing.T) {
 	for _, c := range []struct{ question, answer, want string }{
-		{"which team?", "billing", "The team is billing."},
+		{"which team?", "billing", "This text is about billing."},
+		{"which colour?", "red", "The colour is red."},
 		{"sentiment", "positive", "The sentiment is positive."},
 		{"who fixed the bug?", "Bob", "Bob fixed the bug."},
-		{"Which team should handle this?", "sales", "Sales should handle this."},
+		{"Which team should handle this?", "sales", "This text is about sales."},
+		{"which team won?", "Ajax", "Ajax won."},
 		{"which one is a fruit", "apple", "Apple is a fruit."},
 		{"what's the cause", "memory", "The cause is memory."},
 		{"what kind of ticket is this?", "a bug", "This is a bug."},
@@ -19,7 +21,7 @@ func TestChoiceFrames(t *testing.T) {
 		{"where are they flying from?", "Rome", "They are flying from Rome."},
 		{"where to?", "Rome", "This is going to Rome."},
 		{"where is the meeting", "Rome", "The meeting is in Rome."},
-		{"To which team should this be sent?", "sales", "This should be sent to sales."},
+		{"To which city should this be sent?", "Rome", "This should be sent to Rome."},
 		{"why did the test fail?", "a timeout", "The test failed because of a timeout."},
 		{"how did they pay", "card", "They paid by card."},
 		{"how does the writer feel?", "sad", "The writer feels sad."},

@@ -70,8 +70,9 @@ func Statement(text string) Pair { return Pair{Claim: sentence(phrase(text))} }
 
 // IsQuestion reports whether text has the form of a yes/no question.
 func IsQuestion(text string) bool {
+	text = strings.TrimSpace(text)
 	words := asking(text)
-	return len(words) > 0 && auxiliaries.has(words[0]) || strings.HasSuffix(strings.TrimSpace(text), "?")
+	return strings.HasSuffix(text, "?") || len(words) > 0 && auxiliaries.has(words[0]) && !strings.HasSuffix(text, ".")
 }
 
 // WithCriteria returns the claims of a question that may say what yes and what no mean.

@@ -48,7 +48,7 @@ func New(options Options) *Model {
 	options.Store = cmp.Or(options.Store, &hub.Store{})
 	m := &Model{options: options, recipe: recipe.New()}
 	m.revision = sync.OnceValue(func() string {
-		return fmt.Sprintf("recipe %d, precision %d, weights %s", RecipeVersion, options.Precision, m.weights())
+		return fmt.Sprintf("recipe %d, encoder %d, precision %d, weights %s", RecipeVersion, encoder.Version, options.Precision, m.weights())
 	})
 	m.life, m.end = context.WithCancel(context.Background())
 	return m

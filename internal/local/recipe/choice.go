@@ -17,6 +17,10 @@ const (
 	judgeWeight, similarityWeight = 0.28, 8.0
 	// When the text names several options, only the judge can tell which one the question is after.
 	namedJudgeWeight, namedSimilarityWeight = 0.45, 1.5
+	// An option that resembles the question resembles every text that the question is asked of.
+	echoWeight = 0.22
+	// A ticket or a mail with a title says what it is at its head.
+	headWeight, bodyWeight = 0.5, 0.2
 	// What the judge is taken to say of an option that it did not read.
 	unreadLogit = -10.5
 
@@ -26,6 +30,29 @@ const (
 
 // choice returns a logit for each option.
 func (r *reading) choice(ctx context.Context) ([]float64, error) {
+	logits, err := r.weighOptions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	head := headOf(r.text.whole)
+	if head == "" {
+		focus, err := r.focus(ctx)
+		for i := range logits {
+			logits[i] *= focus
+		}
+		return logits, err
+	}
+	opening, err := (&reading{engines: r.engines, plan: r.plan, text: &text{whole: head}}).weighOptions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i := range logits {
+		logits[i] = headWeight*opening[i] + bodyWeight*logits[i]
+	}
+	return logits, nil
+}
+
+func (r *reading) weighOptions(ctx context.Context) ([]float64, error) {
 	options := r.plan.options
 	similar, err := r.similarities(ctx)
 	if err != nil {
@@ -65,7 +92,7 @@ func (r *reading) choice(ctx context.Context) ([]float64, error) {
 
 // similarities says how like the text each option is.
 func (r *reading) similarities(ctx context.Context) ([]float64, error) {
-	vectors, err := r.optionVectors(ctx)
+	embedded, err := r.embeddedOptions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -77,18 +104,25 @@ func (r *reading) similarities(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	similar := make([]float64, len(vectors))
-	for i := range vectors {
-		similar[i] = float64(learn.Dot(vectors[i], vector))
+	similar := make([]float64, len(embedded))
+	for i, o := range embedded {
+		if similar[i] = float64(learn.Dot(o.vector, vector)); subject == r {
+			similar[i] -= echoWeight * o.echo
+		}
 	}
 	return similar, nil
 }
 
-// optionVectors embeds each option by its name, its meaning, and its meaning as the question's answer.
-func (r *reading) optionVectors(ctx context.Context) ([][]float32, error) {
+type embeddedOption struct {
+	vector []float32
+	echo   float64 // how much more like the question it is than the others are
+}
+
+// embeddedOptions embeds each option by its name, its meaning, and its meaning as the question's answer.
+func (r *reading) embeddedOptions(ctx context.Context) ([]embeddedOption, error) {
 	p := r.plan
-	return p.vectors.Get(ctx, func() ([][]float32, error) {
-		var texts []string
+	return p.embedded.Get(ctx, func() ([]embeddedOption, error) {
+		texts := []string{p.question}
 		for _, o := range p.options {
 			texts = append(texts, o.name, p.question+" "+o.meaning)
 			if !strings.EqualFold(o.name, o.meaning) {
@@ -99,15 +133,20 @@ func (r *reading) optionVectors(ctx context.Context) ([][]float32, error) {
 		if err != nil {
 			return nil, err
 		}
-		vectors := make([][]float32, len(p.options))
+		question, embedded := embedded[0], embedded[1:]
+		options, meanEcho := make([]embeddedOption, len(p.options)), 0.0
 		for i, o := range p.options {
 			name, answer, meaning := embedded[0], embedded[1], embedded[0]
 			if embedded = embedded[2:]; !strings.EqualFold(o.name, o.meaning) {
 				meaning, embedded = embedded[0], embedded[1:]
 			}
-			vectors[i] = learn.Sum(name, meaning, answer, answer)
+			options[i] = embeddedOption{learn.Sum(name, meaning, answer, answer), float64(learn.Dot(meaning, question))}
+			meanEcho += options[i].echo / float64(len(options))
 		}
-		return vectors, nil
+		for i := range options {
+			options[i].echo -= meanEcho
+		}
+		return options, nil
 	})
 }
 

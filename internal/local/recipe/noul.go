@@ -77,7 +77,11 @@ func (r *reading) overall(ctx context.Context) (float64, error) {
 		return r.implied(ctx, logits[0][0]-logits[0][1])
 	}
 	if len(logits) == 1 {
-		return margin(logits[0]), nil
+		if len(claims) == 1 {
+			return margin(logits[0]), nil
+		}
+		focus, err := r.focus(ctx)
+		return focus * margin(logits[0]), err
 	}
 	var agreeing float64
 	for _, window := range logits {

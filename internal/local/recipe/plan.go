@@ -27,7 +27,7 @@ type plan struct {
 	neutral int        // score: the level that leans neither way, or -1
 
 	longestClaim lazy.Value[int]
-	vectors      lazy.Value[[][]float32] // choice: one an option
+	embedded     lazy.Value[[]embeddedOption]
 	lesson       lazy.Value[lesson]
 }
 

@@ -113,7 +113,7 @@ func noun(path, before string) string {
 	name := "this"
 	for step := range strings.SplitSeq(path, ".") {
 		if step, _, indexed := strings.Cut(step, "["); indexed {
-			name = "this " + claim.Phrase(strings.TrimSuffix(step, "s"))
+			name = strings.TrimSpace("this " + claim.Phrase(strings.TrimSuffix(step, "s")))
 		} else {
 			name = "the " + claim.Phrase(step)
 		}

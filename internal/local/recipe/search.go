@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"sayso/internal/local/learn"
 )
@@ -44,27 +43,10 @@ func (r *reading) spanIndex(ctx context.Context) (spanIndex, error) {
 	})
 }
 
-// shapeOf is the same for lines that differ only in times and serial numbers. It keeps
-// what can carry meaning: whether a number is zero, and the class of a status code.
-func shapeOf(span string) string {
-	words := strings.Fields(span)
-	for i, word := range words {
-		if number := strings.Trim(word, ",.;"); len(number) <= 3 && strings.Trim(number, digits) == "" {
-			continue
-		}
-		if strings.ContainsAny(word, ":-/") || strings.HasSuffix(strings.TrimRight(word, ")"), "s") {
-			words[i] = strings.Map(func(r rune) rune {
-				if unicode.IsDigit(r) && !strings.ContainsAny(word, "=\"") {
-					return -1
-				}
-				return r
-			}, word)
-		}
-	}
-	return strings.Join(words, " ")
-}
+// shapeOf is the same for lines that differ only in times, durations and the numbers in paths.
+func shapeOf(span string) string { return serial().ReplaceAllString(span, "#") }
 
-const digits = "0123456789"
+var serial = pattern(`\d+(?:[-:/]\d+)+(?:[.,]\d+)?|/\d+|\b\d{1,2}(?:\.\d+)? ?ms\b|\b0\.\d+s\b`)
 
 // nearest returns the spans that are likeliest to bear on a claim.
 func (r *reading) nearest(ctx context.Context, claim string, count int) ([]string, error) {

@@ -2,6 +2,8 @@ package recipe
 
 import (
 	"context"
+	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,6 +19,7 @@ const (
 	wholeTokens  = 400 // the longest text that it reads in one piece
 	windowTokens = 160 // a longer one is read in windows of this size
 	spanBytes    = 240
+	headBytes    = 400
 	vectorBytes  = 1000 // about what the embedder reads in one piece
 )
 
@@ -79,6 +82,24 @@ func (r *reading) fitsWhole(ctx context.Context) (bool, error) {
 	tokens, err := r.tokens(ctx)
 	longestClaim, _ := r.plan.longestClaim.Made()
 	return tokens <= min(wholeTokens, pairTokens-longestClaim), err
+}
+
+// focus discounts a verdict on a text that was read in one piece: the longer it is, the more often the judge is wrong and sure.
+func (r *reading) focus(ctx context.Context) (float64, error) {
+	tokens, err := r.tokens(ctx)
+	if whole, _ := r.fitsWhole(ctx); !whole || tokens <= shortTokens {
+		return 1, err
+	}
+	return math.Pow(shortTokens/float64(tokens), 0.4), err
+}
+
+// headOf returns the title and opening of a long text that starts with a title, or else "".
+func headOf(whole string) string {
+	label, _, _ := strings.Cut(whole[:min(len(whole), 12)], ":")
+	if len(whole) <= headBytes || !slices.Contains([]string{"title", "subject", "headline"}, strings.ToLower(label)) {
+		return ""
+	}
+	return strings.ToValidUTF8(whole[:headBytes], "")
 }
 
 // windows returns the text in as many pieces as the judge needs to read all of it.
