@@ -173,6 +173,7 @@ func TestOneLineInALongState(t *testing.T) {
 		log := filled(test, failure, at)
 		cases = append(cases,
 			expectation{row(log, protocol.Noul("did any test fail?")), found},
+			expectation{row(log, protocol.Noul("are there any failures?")), found},
 			expectation{row(log, protocol.Noul("did all tests pass?")), opposite},
 			expectation{row(filled(chat, refund, at), protocol.Noul("does the customer want a refund?")), found},
 		)

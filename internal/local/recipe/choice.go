@@ -14,7 +14,7 @@ const (
 	// The judge reads every option of a question with up to shortlistWhole, else the embedder's best few.
 	shortlistWhole, shortlistLength = 10, 8
 
-	judgeWeight, similarityWeight = 0.28, 8.0
+	judgeWeight, similarityWeight = 0.29, 8.3
 	// When the text names several options, only the judge can tell which one the question is after.
 	namedJudgeWeight, namedSimilarityWeight = 0.45, 1.5
 	// An option that resembles the question resembles every text that the question is asked of.

@@ -4,6 +4,9 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"sayso/internal/local/learn"
 	"sayso/protocol"
@@ -13,8 +16,11 @@ const (
 	// Examples carry a question alone, at the embedder's speed, when there are enough
 	// of them for every answer and they predict one another well.
 	enoughExamples, enoughAccuracy = 5, 0.7
+	// On a few broad answers the judge can be the better of the two. Unless the examples
+	// are nearly always right, it sits a test on some of them, and stays if it clearly wins.
+	safeAccuracy, trialExamples, clearLead = 0.9, 40, 0.05
 	// Otherwise they are weighed with the answer that the model gives unaided.
-	unaidedWeight, taughtWeight = 0.7, 0.7
+	unaidedWeight, taughtWeight = 0.9, 0.65
 )
 
 func (r *reading) hasExamples() bool {
@@ -68,8 +74,36 @@ func (r *reading) lesson(ctx context.Context) (lesson, error) {
 		}
 		missing := slices.ContainsFunc(l.unseen, func(class int) bool { return p.options == nil || !p.options[class].catchAll })
 		l.carries = !missing && len(rows) >= enoughExamples*(len(labels)-len(l.unseen)) && classifier.Accuracy >= enoughAccuracy
+		if l.carries && classifier.Accuracy < safeAccuracy && len(labels) <= shortlistWhole {
+			unaided, err := r.trial(ctx, texts, points)
+			l.carries = unaided < classifier.Accuracy+clearLead
+			return l, err
+		}
 		return l, nil
 	})
+}
+
+// trial returns the share of a sample of the examples that the model gets right unaided.
+func (r *reading) trial(ctx context.Context, texts []string, points []learn.Point) (float64, error) {
+	if _, err := r.checkClaims(ctx); err != nil {
+		return 0, err
+	}
+	count := min(trialExamples, len(points))
+	var right atomic.Int32
+	group, ctx := errgroup.WithContext(ctx)
+	for i := range count {
+		group.Go(func() error {
+			at := i * len(points) / count
+			opening := strings.ToValidUTF8(texts[at][:min(len(texts[at]), vectorBytes)], "")
+			logits, _, err := (&reading{engines: r.engines, plan: r.plan, text: &text{whole: opening}}).unaided(ctx)
+			if err == nil && logits[points[at].Class] == slices.Max(logits) {
+				right.Add(1)
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	return float64(right.Load()) / float64(count), err
 }
 
 func (r *reading) carriedByExamples(ctx context.Context) (bool, error) {

@@ -15,6 +15,8 @@ const (
 	marginWeight = 0.36
 	// A claim with no denial, or one found in a span, stands on its own logit.
 	statedWeight, foundWeight = 0.55, 0.75
+	// Not finding something is weaker evidence than finding it.
+	notFoundLogit = -3.0
 	// When a short text bears out neither, its likeness to the claim helps. What is
 	// asked to be somewhere in a text, and is not seen, is probably not there.
 	silentMarginWeight, silentSimilarityWeight, silentBias, unseenBias = 0.45, 6.5, -1.2, -1.2
@@ -114,7 +116,7 @@ func margin(logits []float64) float64 {
 func (r *reading) found(ctx context.Context) (float64, error) {
 	pair := r.plan.pair
 	best, err := r.search(ctx, pair.Claim, searchedSpans)
-	support := foundWeight * best
+	support := max(foundWeight*best, notFoundLogit)
 	if err != nil || pair.Counter == "" {
 		return support, err
 	}

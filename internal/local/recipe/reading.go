@@ -34,6 +34,22 @@ func (r *reading) admit(ctx context.Context) (int, error) {
 	if carried, err := r.carriedByExamples(ctx); carried || err != nil {
 		return len(r.text.whole) / embedderDiscount, err
 	}
+	longest, err := r.checkClaims(ctx)
+	if err != nil {
+		return 0, err
+	}
+	tokens, err := r.tokens(ctx)
+	passes := max(2, len(p.claims), min(len(p.options), shortlistWhole))
+	pairs := 1 + tokens/windowTokens
+	if tokens > shortTokens {
+		pairs += searchedSpans / passes
+	}
+	return passes*(tokens+pairs*longest) + len(p.options)*longest/embedderDiscount, err
+}
+
+// checkClaims returns the length of the question's longest claim, if the judge can take it.
+func (r *reading) checkClaims(ctx context.Context) (int, error) {
+	p := r.plan
 	longest, err := p.longestClaim.Get(ctx, func() (longest int, err error) {
 		for _, c := range p.allClaims() {
 			tokens, err := r.engines.Tokens(ctx, c)
@@ -51,13 +67,7 @@ func (r *reading) admit(ctx context.Context) (int, error) {
 		return 0, protocol.Errorf(protocol.ErrTooLarge,
 			"the question makes a claim of %d tokens and the built-in model takes 256; shorten the question or its options", longest)
 	}
-	tokens, err := r.tokens(ctx)
-	passes := max(2, len(p.claims), min(len(p.options), shortlistWhole))
-	pairs := 1 + tokens/windowTokens
-	if tokens > shortTokens {
-		pairs += searchedSpans / passes
-	}
-	return passes*(tokens+pairs*longest) + len(p.options)*longest/embedderDiscount, err
+	return longest, nil
 }
 
 // embedderDiscount is how many of the embedder's tokens cost as much as one of the judge's.

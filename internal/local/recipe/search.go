@@ -63,8 +63,8 @@ func (r *reading) nearest(ctx context.Context, claim string, count int) ([]strin
 	for i, vector := range index.vectors {
 		near[i], odd[i] = float64(learn.Dot(vector, embedded[0])), -float64(learn.Dot(vector, centre))
 	}
-	for word := range strings.FieldsSeq(strings.ToLower(strings.TrimSuffix(claim, "."))) {
-		index.rewardWord(near, word)
+	for _, stem := range stems(claim) {
+		index.reward(near, stem)
 	}
 	picked := highest(near, count-count*oddSpans/searchedSpans)
 	for _, i := range highest(odd, count) {
@@ -79,12 +79,23 @@ func (r *reading) nearest(ctx context.Context, claim string, count int) ([]strin
 	return chosen, nil
 }
 
-// rewardWord favours the spans that hold a word's stem, the more the fewer they are.
-func (index spanIndex) rewardWord(scores []float64, word string) {
-	if len(word) < 4 {
-		return
+// stems returns the starts of a claim's words. Programs have several words for trouble, and a claim about one is about all.
+func stems(claim string) []string {
+	var all []string
+	for word := range strings.FieldsSeq(spaced(claim)) {
+		if len(word) >= 4 {
+			all = append(all, word[:4])
+		}
 	}
-	stem := word[:max(4, len(word)-3)]
+	if slices.ContainsFunc(all, func(stem string) bool { return strings.Contains("fail erro wron prob cras brok", stem) }) {
+		all = append(all, "fail", "erro", "fatal", "panic", "exception")
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// reward favours the spans that hold a stem, the more the fewer they are.
+func (index spanIndex) reward(scores []float64, stem string) {
 	var holders []int
 	for i, span := range index.lower {
 		if strings.Contains(span, stem) {
