@@ -157,7 +157,7 @@ func opensComplement(words []string, i int) bool {
 	word := words[i]
 	closed := i+1 == len(words) || (functionWords + adverbs + " enough ").has(words[i+1])
 	switch {
-	case bare(word) == "that":
+	case bare(word) == "that", i > 2 && bare(words[i-2]) == "to" && verbs.has(words[i-1]):
 		return false
 	case (determiners + adverbs + indefinites + " about ").has(word):
 		return true

@@ -43,7 +43,7 @@ const (
 	adjectives list = " ok okay fine good bad great true false right wrong happy sad angry mad upset calm rude polite safe " +
 		"ready late slow fast full empty clean clear open up down new old same similar free high low big small large long short " +
 		"hot cold warm easy hard real fake worth due sure alive dead healthy risky flaky funny friendly secure stable green red " +
-		"legal illegal normal formal critical necessary complete correct valid part better worse rare common fair nice afraid "
+		"legal illegal normal formal critical necessary complete correct valid part better worse rare common fair nice afraid able unable aware "
 
 	// Verbs in their base form. Those in nounVerbs are as often nouns.
 	nounVerbs list = " answer attack backup book build call change charge check comment commit crash deploy diff email exit " +

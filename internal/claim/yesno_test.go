@@ -22,6 +22,7 @@ func TestYesNoClaims(t *testing.T) {
 		{"does the app frobnicate the cache", "The app does frobnicate the cache.", "The app does not frobnicate the cache."},
 		// Where the subject ends.
 		{"is this text message spam", "This text message is spam.", "This text message is not spam."},
+		{"is the user unable to use the app", "The user is unable to use the app.", "The user is not unable to use the app."},
 		{"is this good news", "This is good news.", "This is not good news."},
 		{"is the email from the bank a scam", "The email from the bank is a scam.", "The email from the bank is not a scam."},
 		{"is the error in this log caused by DNS", "The error in this log is caused by DNS.", "The error in this log is not caused by DNS."},

@@ -129,6 +129,10 @@ func TestScoreRisesWithTheText(t *testing.T) {
 	var scores []float64
 	for _, answer := range answers(t, newModel(t), rows...) {
 		scores = append(scores, answer.Score)
+		rising, falling := answer.Probabilities()[:answer.Best+1], answer.Probabilities()[answer.Best:]
+		if slices.Reverse(falling); !slices.IsSorted(rising) || !slices.IsSorted(falling) {
+			t.Errorf("%.2f has more than one peak", answer.Probabilities())
+		}
 	}
 	if !slices.IsSorted(scores) || scores[0] > 1 || scores[4] < 3 {
 		t.Errorf("the scores are %.2f", scores)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"sayso/internal/claim"
 	"sayso/protocol"
@@ -118,7 +119,8 @@ func (r *reading) unaided(ctx context.Context) (logits []float64, grounded bool,
 
 func (r *reading) withinReach() bool {
 	whole := r.text.whole
-	return whole != "" && r.plan.english && claim.English(whole) && (r.plan.stated || r.plan.reach.Covers(whole))
+	readable := strings.ContainsFunc(whole, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	return readable && r.plan.english && claim.English(whole) && (r.plan.stated || r.plan.reach.Covers(whole))
 }
 
 // judge returns the logit of every claim on every text, a row a text.

@@ -5,14 +5,18 @@ import (
 	"slices"
 )
 
-// The judge cannot tell "negative" from "very negative": a text that is one is both. What it
-// does know is how far the text leans to one end of the scale, which moves every level in order.
-const levelWeight, leanWeight = 0.15, 0.135
-
-// When no claim holds, the vague middle ones are the last to be denied, which says nothing for them.
-// A level called neutral is the exception: it is what holds when nothing else does. When a
-// claim holds firmly, so do its stronger neighbours, which says nothing for the ends.
-const vaguenessWeight, neutralBonus, firmnessWeight = 0.2, 0.55, 0.08
+const (
+	// The judge cannot tell "negative" from "very negative": a text that is one is both. What it
+	// does know is how far the text leans to one end of the scale, which moves every level in order.
+	levelWeight, leanWeight = 0.16, 0.135
+	// When a claim holds firmly, so do its stronger neighbours, which says nothing for the ends.
+	firmnessWeight = 0.06
+	// When no claim holds, the vague middle ones are the last to be denied. The lean then
+	// counts for more, and a text that shows nothing of a quality belongs at the bottom.
+	silentLeanWeight, silentBottomWeight, silentTopWeight = 0.4, 0.14, 0.07
+	// A level called neutral is the exception: it is what holds when nothing else does.
+	neutralBonus = 0.55
+)
 
 // score returns a logit for each level.
 func (r *reading) score(ctx context.Context) ([]float64, error) {
@@ -22,20 +26,36 @@ func (r *reading) score(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	lean := (judged[len(judged)-1] - judged[0]) / 2
-	lean *= min(max(float64(len(levels)-1)/2, 1), 2) // a finer scale has further to go
-	best := slices.Max(judged)
-	outwards := -firmnessWeight * max(best, 0)
-	if r.plan.neutral < 0 {
-		outwards += vaguenessWeight * max(-best, 0)
+	steps := float64(len(levels) - 1)
+	lean, best := (judged[len(judged)-1]-judged[0])/2, slices.Max(judged)
+	byLean := leanWeight * min(max(steps/2, 1), 2) // a finer scale has further to go
+	bottom, top := -firmnessWeight*max(best, 0), -firmnessWeight*max(best, 0)
+	if best < 0 && r.plan.neutral < 0 {
+		byLean += silentLeanWeight * min(-best/3, 1)
+		bottom, top = -silentBottomWeight*best, -silentTopWeight*best
 	}
 	logits := make([]float64, len(levels))
 	for i, level := range levels {
-		position := 2*float64(i)/float64(len(levels)-1) - 1
-		logits[i] = levelWeight*judged[slices.Index(claims, level)] + leanWeight*lean*position + outwards*position*position
+		position, end := 2*float64(i)/steps-1, top
+		if position < 0 {
+			end = bottom
+		}
+		logits[i] = levelWeight*judged[slices.Index(claims, level)] + byLean*lean*position + end*position*position
 		if i == r.plan.neutral {
 			logits[i] += neutralBonus
 		}
 	}
-	return logits, nil
+	return singlePeaked(logits), nil
+}
+
+// singlePeaked fills the valleys: a level between two likely ones is likely too. The peak stays where it is.
+func singlePeaked(logits []float64) []float64 {
+	peak := slices.Index(logits, slices.Max(logits))
+	for i := 1; i < peak; i++ {
+		logits[i] = max(logits[i], logits[i-1])
+	}
+	for i := len(logits) - 2; i > peak; i-- {
+		logits[i] = max(logits[i], logits[i+1])
+	}
+	return logits
 }
