@@ -61,6 +61,15 @@ func TestLevels(t *testing.T) {
 	}
 }
 
+func TestQuality(t *testing.T) {
+	if has, lacks := Quality("how angry is the writer?", "calm"); has != "The writer is angry." || lacks != "The writer is not angry." {
+		t.Errorf("got %q and %q", has, lacks)
+	}
+	if has, _ := Quality("how safe is this?", "safe"); has != "" {
+		t.Errorf("a scale that runs against its question got %q", has)
+	}
+}
+
 func TestPhrase(t *testing.T) {
 	for name, want := range map[string]string{
 		"card_not_working": "card not working", "cardNotWorking": "card not working", "iPhone": "iPhone", "PayPal": "PayPal",

@@ -48,6 +48,19 @@ func Levels(instructions string, levels []string) []string {
 	return claims
 }
 
+// Quality returns the claims that the text has, and lacks, what a "how" question measures. It
+// returns none for another question, or if the lowest level is the one that has it.
+func Quality(instructions, lowest string) (has, lacks string) {
+	subject, quality := graded(asking(instructions))
+	if quality == nil || !beForms.has(subject[len(subject)-1]) {
+		return "", ""
+	}
+	if level := phrase(lowest); list(" "+bare(quality[0])+" ").in(level) && !list(" not ").in(level) {
+		return "", ""
+	}
+	return sentence(subject, quality), sentence(subject, phrase("not"), quality)
+}
+
 // graded splits "how angry is this person" into "this person is" and "angry".
 func graded(words []string) (subject, quality []string) {
 	subject = phrase("this is")

@@ -166,6 +166,7 @@ func TestAnyWordsGiveAClaim(t *testing.T) {
 			Checked(question, []string{answer})
 			IsCatchAll(question, answer)
 			BareProse(question)
+			Quality(question, answer)
 		}
 	})
 }

@@ -101,15 +101,16 @@ func TestRefusesTooMuchBeforeStarting(t *testing.T) {
 	results := newModel(t).Answer(t.Context(), []protocol.Request{
 		row("Hello", protocol.Noul("is this "+strings.Repeat("very ", 300)+"good?")),
 		row(long, slices.Repeat([]protocol.Question{protocol.Noul("is it polite?")}, 100)...),
+		row("Hello", protocol.Noul(strings.Repeat("Be strict. ", 30_000)+"Is it good?")),
 		row("Hello", protocol.Noul("is this a greeting?")),
 	})
-	for i, want := range []string{"takes 256", "500,000"} {
+	for i, want := range []string{"takes 256", "500,000", "kB of instructions"} {
 		if err := results[i].Err; !errors.Is(err, protocol.ErrTooLarge) || !strings.Contains(err.Error(), want) {
 			t.Errorf("row %d: got %v, want a refusal that says %q", i, err, want)
 		}
 	}
-	if results[2].Err != nil {
-		t.Errorf("a refusal spread to its neighbour: %v", results[2].Err)
+	if results[3].Err != nil {
+		t.Errorf("a refusal spread to its neighbour: %v", results[3].Err)
 	}
 }
 

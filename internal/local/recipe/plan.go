@@ -21,7 +21,7 @@ type plan struct {
 	english  bool
 	question string // the sentence that asks
 
-	pair    claim.Pair // noul
+	pair    claim.Pair // noul; for a score, whether the text has the quality at all
 	options []option   // choice, by name, so that the order they came in cannot matter
 	claims  []string   // score: one a level
 	neutral int        // score: the level that leans neither way, or -1
@@ -98,6 +98,7 @@ func newPlan(a asked) *plan {
 			levels[i] = meaning(level)
 		}
 		p.claims, p.neutral = claim.Levels(a.instructions, levels), slices.IndexFunc(levels, claim.IsNeutral)
+		p.pair.Claim, p.pair.Denial = claim.Quality(a.instructions, levels[0])
 	}
 	return p
 }
@@ -130,13 +131,7 @@ func choiceOptions(a asked, order []int) []option {
 }
 
 // meaning returns the words of a description, without the labels of a structured one.
-func meaning(content protocol.Content) string {
-	var values []string
-	for _, f := range flatten(content) {
-		values = append(values, f.value)
-	}
-	return strings.TrimSpace(strings.Join(values, "; "))
-}
+func meaning(content protocol.Content) string { return joined(flatten(content), "; ") }
 
 // allClaims lists what the judge may be asked.
 func (p *plan) allClaims() []string {

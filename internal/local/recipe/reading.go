@@ -28,7 +28,7 @@ type reading struct {
 // admit returns a bound on the tokens that answering takes, or the reason for refusing.
 func (r *reading) admit(ctx context.Context) (int, error) {
 	p := r.plan
-	if p.Examples != nil && len(p.Examples.Rows()) > MaxExamples {
+	if p.Examples != nil && len(p.Examples.Rows()) > maxExamples {
 		return 0, protocol.Errorf(protocol.ErrTooLarge,
 			"there are %d examples and the built-in model takes 20,000; keep a sample of each label", len(p.Examples.Rows()))
 	}
@@ -40,7 +40,7 @@ func (r *reading) admit(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	tokens, err := r.tokens(ctx)
-	passes := max(2, len(p.claims), min(len(p.options), shortlistWhole))
+	passes := max(2+len(p.claims), min(len(p.options), shortlistWhole))
 	pairs := 1 + tokens/windowTokens
 	if tokens > shortTokens {
 		pairs += searchedSpans / passes
@@ -64,7 +64,7 @@ func (r *reading) checkClaims(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if longest > MaxClaimTokens {
+	if longest > maxClaimTokens {
 		return 0, protocol.Errorf(protocol.ErrTooLarge,
 			"the question makes a claim of %d tokens and the built-in model takes 256; shorten the question or its options", longest)
 	}

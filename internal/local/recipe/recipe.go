@@ -19,9 +19,10 @@ const Version = 1
 
 // Limits on one request, checked before any of it is judged.
 const (
-	MaxClaimTokens = 256
-	MaxWorkTokens  = 500_000 // what the judge may have to read: about a minute on two cores
-	MaxExamples    = 20_000
+	maxClaimTokens   = 256
+	maxWorkTokens    = 500_000 // what the judge may have to read: about a minute on two cores
+	maxExamples      = 20_000
+	maxQuestionBytes = 256 << 10 // instructions and criteria together
 )
 
 const keptPlans = 128
@@ -57,13 +58,17 @@ func (r *Recipe) Answer(ctx context.Context, engines Engines, request protocol.R
 	readings := make([]*reading, len(request.Questions))
 	work := 0
 	for i, question := range request.Questions {
+		if size := sizeOf(question); size > maxQuestionBytes {
+			return nil, protocol.Errorf(protocol.ErrTooLarge,
+				"a question has %d kB of instructions and criteria and the built-in model takes 256; shorten them", size>>10)
+		}
 		asked, text := row.bind(question)
 		readings[i] = &reading{engines: engines, plan: r.planFor(asked), text: text}
 		cost, err := readings[i].admit(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if work += cost; work > MaxWorkTokens {
+		if work += cost + len(row.fields); work > maxWorkTokens {
 			return nil, protocol.Errorf(protocol.ErrTooLarge,
 				"the request is more work than the built-in model takes at once (500,000 tokens); ask fewer questions, or send less state")
 		}
@@ -84,4 +89,15 @@ func (r *Recipe) Answer(ctx context.Context, engines Engines, request protocol.R
 		group.Go(func() error { return answer(ctx, i) })
 	}
 	return answers, group.Wait()
+}
+
+func sizeOf(question protocol.Question) int {
+	size := len(question.Instructions.String()) + len(question.True.String()) + len(question.False.String())
+	for _, o := range question.Options {
+		size += len(o.Name) + len(o.Description.String())
+	}
+	for _, level := range question.Levels {
+		size += len(level.String())
+	}
+	return size
 }

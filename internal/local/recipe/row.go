@@ -11,6 +11,9 @@ import (
 	"sayso/protocol"
 )
 
+// Bounds that keep odd JSON from costing more than its length.
+const maxPointers, maxPathBytes = 32, 200
+
 // field is one string, number or boolean inside JSON content.
 type field struct {
 	path  string // as instructions point at it: rows[3].name
@@ -51,10 +54,7 @@ func (r *row) bind(question protocol.Question) (asked, *text) {
 	} else if asking > 0 {
 		parts[0], parts[asking] = parts[asking], parts[0]
 	}
-	for _, part := range parts {
-		a.instructions += part.value + "\n"
-	}
-	a.instructions = strings.TrimSpace(a.instructions)
+	a.instructions = joined(parts, "\n")
 
 	if at := claimField(a, fields); at >= 0 {
 		a.instructions, a.stated = fields[at].value, !claim.IsQuestion(fields[at].value)
@@ -87,7 +87,7 @@ func claimField(a asked, fields []field) int {
 
 // pointed narrows the fields to those that the instructions name, if they point at any with backticks.
 func pointed(instructions string, fields []field) (string, []field) {
-	pieces := strings.Split(instructions, "`")
+	pieces := strings.SplitN(instructions, "`", 2*maxPointers+1)
 	var paths []string
 	for i := 1; i < len(pieces)-1; i += 2 {
 		path := strings.TrimPrefix(pieces[i], "state.")
@@ -102,10 +102,16 @@ func pointed(instructions string, fields []field) (string, []field) {
 	if len(paths) == 0 {
 		return instructions, fields
 	}
+	named := map[string]bool{}
 	for i := 0; i < len(pieces); i += 2 {
-		paths = append(paths, strings.FieldsFunc(pieces[i], func(r rune) bool { return strings.ContainsRune(" ,.?", r) })...)
+		for word := range strings.FieldsSeq(spaced(pieces[i])) {
+			named[word] = true
+		}
 	}
-	return instructions, slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return !slices.ContainsFunc(paths, f.inside) })
+	return instructions, slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
+		top, _, _ := strings.Cut(f.path, ".")
+		return !named[top] && !slices.ContainsFunc(paths, f.inside)
+	})
 }
 
 // noun turns a path into words that fit after the text before it: `tickets[2].body` is "the body".
@@ -154,6 +160,14 @@ func render(fields []field) string {
 	return strings.Join(lines, "\n")
 }
 
+func joined(fields []field, separator string) string {
+	values := make([]string, len(fields))
+	for i, f := range fields {
+		values[i] = f.value
+	}
+	return strings.TrimSpace(strings.Join(values, separator))
+}
+
 func plain(content protocol.Content) string { return render(flatten(content)) }
 
 // flatten returns the leaves of content in order. Text is one leaf with no path.
@@ -173,8 +187,12 @@ func flatten(content protocol.Content) []field {
 					walk(fmt.Sprintf("%s[%d]", path, i))
 					continue
 				}
-				name, _ := decoder.ReadToken()
-				walk(strings.TrimPrefix(path+"."+name.String(), "."))
+				token, _ := decoder.ReadToken()
+				name := token.String()
+				if len(path)+len(name) > maxPathBytes { // too long for a label, so it is read as text
+					fields, name = append(fields, field{path, name}), ""
+				}
+				walk(strings.Trim(path+"."+name, "."))
 			}
 			_, _ = decoder.ReadToken()
 		case '"', '0', 't', 'f':

@@ -13,7 +13,7 @@ const (
 	firmnessWeight = 0.06
 	// When no claim holds, the vague middle ones are the last to be denied. The lean then
 	// counts for more, and a text that shows nothing of a quality belongs at the bottom.
-	silentLeanWeight, silentBottomWeight, silentTopWeight = 0.4, 0.14, 0.07
+	silentLeanWeight, qualityWeight, silentBottomWeight, silentTopWeight = 0.3, 0.12, 0.08, 0.06
 	// A level called neutral is the exception: it is what holds when nothing else does.
 	neutralBonus = 0.55
 )
@@ -30,8 +30,13 @@ func (r *reading) score(ctx context.Context) ([]float64, error) {
 	lean, best := (judged[len(judged)-1]-judged[0])/2, slices.Max(judged)
 	byLean := leanWeight * min(max(steps/2, 1), 2) // a finer scale has further to go
 	bottom, top := -firmnessWeight*max(best, 0), -firmnessWeight*max(best, 0)
+	tilt := byLean * lean
 	if best < 0 && r.plan.neutral < 0 {
-		byLean += silentLeanWeight * min(-best/3, 1)
+		quality, err := r.quality(ctx)
+		if err != nil {
+			return nil, err
+		}
+		tilt += (silentLeanWeight*lean + qualityWeight*quality) * min(-best/3, 1)
 		bottom, top = -silentBottomWeight*best, -silentTopWeight*best
 	}
 	logits := make([]float64, len(levels))
@@ -40,12 +45,25 @@ func (r *reading) score(ctx context.Context) ([]float64, error) {
 		if position < 0 {
 			end = bottom
 		}
-		logits[i] = levelWeight*judged[slices.Index(claims, level)] + byLean*lean*position + end*position*position
+		logits[i] = levelWeight*judged[slices.Index(claims, level)] + tilt*position + end*position*position
 		if i == r.plan.neutral {
 			logits[i] += neutralBonus
 		}
 	}
 	return singlePeaked(logits), nil
+}
+
+// quality returns the margin by which the text has what the question measures, or 0 if it names nothing.
+func (r *reading) quality(ctx context.Context) (float64, error) {
+	pair := r.plan.pair
+	if pair.Claim == "" {
+		return 0, nil
+	}
+	judged, err := r.support(ctx, []string{pair.Claim, pair.Denial})
+	if err != nil {
+		return 0, err
+	}
+	return judged[0] - judged[1], nil
 }
 
 // singlePeaked fills the valleys: a level between two likely ones is likely too. The peak stays where it is.
