@@ -21,6 +21,15 @@ func readChoice(cfg config.Config) (choice, error) {
 	return saved, err
 }
 
+// Choose makes a model the one that answers when nothing else names one.
+func Choose(cfg config.Config, target config.Target, warn func(string)) error {
+	chosen := choice{Provider: target.Provider, Model: target.Model}
+	if target.Provider == config.Custom {
+		chosen.BaseURL = target.BaseURL
+	}
+	return switchProvider(cfg, chosen, warn)
+}
+
 // switchProvider saves a choice. The earlier provider's model and address go
 // with it: left in place, they would send the new key to the old server.
 func switchProvider(cfg config.Config, next choice, warn func(string)) error {

@@ -146,7 +146,7 @@ func (w *labelWalk) through(records []ledger.Record) error {
 		place := fmt.Sprintf("%d of %d · %s · %s · %s", n+1, len(records), record.ID, record.Tool, cmp.Or(record.Source, record.Time.Local().Format("Jan _2 15:04")))
 		fmt.Fprintf(w.stderr, "\n%s\n%s\n", w.err.Dim(render.Line(place)), judgedText(w.err, record))
 		for _, i := range record.Unsure() {
-			fmt.Fprintln(w.stderr, w.err.Bold(fitted(w.err, render.Line(wording(record.Question(i))))))
+			fmt.Fprintln(w.stderr, w.err.Bold(fitted(w.err, render.Line(render.Wording(record.Question(i))))))
 			if err := w.ask(record, i); err != nil {
 				return err
 			}

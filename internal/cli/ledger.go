@@ -104,7 +104,7 @@ func (a *app) decisionTable(records []ledger.Record) string {
 			if i < len(r.Answers) && r.Answers[i].Err == nil {
 				action, answer, confidence = r.Answers[i].Action, r.Answers[i].Label(), fmt.Sprintf("%.2f", r.Answers[i].Confidence())
 			}
-			list.add(render.Line(r.ID), when, render.Line(r.Tool), a.actionWord(action), render.Line(answer), confidence, render.Line(wording(question)))
+			list.add(render.Line(r.ID), when, render.Line(r.Tool), a.actionWord(action), render.Line(answer), confidence, render.Line(render.Wording(question)))
 		}
 	}
 	return list.draw(a.out)
@@ -119,11 +119,6 @@ func (a *app) actionWord(action protocol.Action) string {
 	default:
 		return render.Line(string(action))
 	}
-}
-
-// wording falls back on the id of a question whose words were private.
-func wording(question protocol.Question) string {
-	return cmp.Or(question.Instructions.String(), question.True.String(), "("+question.ID+")")
 }
 
 func (a *app) showDecision(l *ledger.Ledger, args []string) error {
@@ -203,7 +198,7 @@ func judgedText(style render.Style, r ledger.Record) string {
 
 func (a *app) askedAndAnswered(r ledger.Record, i int) string {
 	question := r.Question(i)
-	heading := wording(question)
+	heading := render.Wording(question)
 	if question.ID != protocol.DefaultID && !question.Instructions.IsZero() && question.ID != heading {
 		heading = question.ID + ": " + heading
 	}

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"sayso/internal/plain"
 	"sayso/internal/table"
 	"sayso/protocol"
 )
@@ -33,44 +31,15 @@ func (f *questionFlags) addTo(cmd *cobra.Command, types ...protocol.Type) {
 
 // question builds a question from its text and, for a choice or a score, an optional list.
 func (f *questionFlags) question(kind protocol.Type, args []string) (protocol.Question, error) {
-	if strings.TrimSpace(args[0]) == "" {
-		return protocol.Question{}, errors.New("the question is empty; say what to ask")
-	}
-	if kind == protocol.TypeNoul {
-		if len(args) > 1 || len(f.options) > 0 {
-			return protocol.Question{}, errors.New("a noul is a yes/no question and takes no options; use choice or score")
-		}
-		return protocol.Noul(args[0]).WithCriteria(f.yesMeans, f.noMeans), nil
-	}
-	separator, usage := ",", `options, such as "billing=payments,technical=bugs"`
-	if kind == protocol.TypeScore {
-		separator, usage = "|", `levels, lowest first, such as "low|medium|high"`
-	}
-	var items []string
+	var entries []string
 	if len(args) > 1 {
-		items = strings.Split(args[1], separator)
+		entries = plain.Entries(kind, args[1])
 	}
-	if items = append(items, f.options...); len(items) < 2 {
-		return protocol.Question{}, fmt.Errorf("a %s needs at least two %s", kind, usage)
+	question, err := plain.Typed(kind, args[0], append(entries, f.options...))
+	if kind == protocol.TypeNoul {
+		question = question.WithCriteria(f.yesMeans, f.noMeans)
 	}
-	question := protocol.Question{ID: protocol.DefaultID, Type: kind, Instructions: protocol.Text(args[0])}
-	for _, item := range items {
-		name, meaning := item, ""
-		if kind == protocol.TypeChoice {
-			name, meaning, _ = strings.Cut(item, "=")
-		}
-		switch name = strings.TrimSpace(name); {
-		case name == "":
-			return protocol.Question{}, fmt.Errorf("an entry in the list has no name; give %s", usage)
-		case slices.Contains(question.Labels(), name):
-			return protocol.Question{}, fmt.Errorf("%q is a duplicate in the list; give each entry once", name)
-		case kind == protocol.TypeChoice:
-			question = question.WithOption(name, strings.TrimSpace(meaning))
-		default:
-			question.Levels = append(question.Levels, protocol.Text(name))
-		}
-	}
-	return question, nil
+	return question, err
 }
 
 // taught gives the questions the examples, if any. columns say which cells are a row's text; nil finds them.

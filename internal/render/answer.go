@@ -34,13 +34,27 @@ func (s Style) Answer(answer protocol.Answer, hint string) string {
 	}
 	lines := []string{s.Wrap(tint(mark+Line(answer.Label()))+"  "+detail, 0)}
 	lines = append(lines, s.bars(answer, tint)...)
-	switch {
-	case !answer.Sure:
-		lines = append(lines, s.Yellow(s.Wrap("unsure: "+cmp.Or(hint, usualHint(answer.Type)), 2)))
-	case answer.NothingFits():
-		lines = append(lines, s.Yellow(s.Wrap("nothing fits: add the missing option", 2)))
+	if advice := Advice(answer, hint); advice != "" {
+		lines = append(lines, s.Yellow(s.Wrap(advice, 2)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Advice says what to do about an answer that is unsure or that nothing fits, and is "" for any other.
+func Advice(answer protocol.Answer, hint string) string {
+	switch {
+	case !answer.Sure:
+		return "unsure: " + cmp.Or(hint, usualHint(answer.Type))
+	case answer.NothingFits():
+		return "nothing fits: add the missing option"
+	default:
+		return ""
+	}
+}
+
+// Wording returns the words that stand for a question, and falls back on the id of one whose words were private.
+func Wording(question protocol.Question) string {
+	return cmp.Or(question.Instructions.String(), question.True.String(), "("+question.ID+")")
 }
 
 func (s Style) bars(answer protocol.Answer, tint func(string) string) []string {
