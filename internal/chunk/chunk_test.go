@@ -6,6 +6,9 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"sayso/internal/redact"
+	"sayso/internal/redact/redacttest"
 )
 
 func TestPiecesFitAndLoseNothing(t *testing.T) {
@@ -22,4 +25,24 @@ func TestPiecesFitAndLoseNothing(t *testing.T) {
 			t.Fatalf("got %q", pieces)
 		}
 	})
+}
+
+func TestNoCutLetsASecretThrough(t *testing.T) {
+	var redactor redact.Redactor
+	for i, secret := range redacttest.Secrets(3, 300) {
+		text, most := "some words before\n"+secret.Text+"\nand some after", 20+i%30
+		lines := Lines(text)
+		if want := strings.Count(text, "\n") + 1; len(lines) != want {
+			t.Errorf("%q has %d lines, not %d", lines, len(lines), want)
+		}
+		for _, pieces := range [][]string{Split(text, most), {Head(text, most+20)}, lines} {
+			var sent string
+			for _, piece := range pieces {
+				sent += redactor.Text(piece)
+			}
+			if secret.Leaked(sent) {
+				t.Errorf("%q was sent as %q", secret.Text, sent)
+			}
+		}
+	}
 }
