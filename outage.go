@@ -35,13 +35,15 @@ func (o *outage) pass(result protocol.Result, yield func(Response, error) bool) 
 		o.held = append(o.held, result) // says nothing about the server
 		return true
 	}
-	o.served = o.served || result.Response.Answers != nil
+	if result.Response.Answers != nil {
+		o.served, o.failures, o.last = true, 0, nil
+	}
 	return o.release(yield) && yield(result.Response, result.Err)
 }
 
 func (o *outage) release(yield func(Response, error) bool) bool {
 	held := o.held
-	o.held, o.failures, o.last = nil, 0, nil
+	o.held = nil
 	for _, result := range held {
 		if !yield(result.Response, result.Err) {
 			return false

@@ -43,7 +43,7 @@ func (r *road) steps(listed bool) flow.Steps {
 			return r.admit(request)
 		},
 		Recall: r.recall, Start: r.start,
-		BatchRows: r.info.BatchRows, Parallel: r.info.Parallel,
+		BatchRows: r.info.BatchRows, Parallel: r.info.Parallel, BatchTime: r.info.BatchTime,
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"sayso/internal/hosted"
 	"sayso/internal/hub"
 	"sayso/internal/keystore"
+	"sayso/internal/ledger"
 	"sayso/internal/local"
 	"sayso/internal/tape"
 	"sayso/internal/version"
@@ -31,6 +32,9 @@ func (c *Client) buildRoad() (*road, error) {
 	settings, err := cfg.Settings(func(message string) { c.warn(message, message) })
 	if err != nil {
 		return nil, err
+	}
+	if _, err := ledger.MaxBytes(cfg); err != nil {
+		return nil, err // a bad setting, unlike a ledger that cannot be written
 	}
 	maxUSD := cmp.Or(c.options.MaxUSD, settings.MaxUSD)
 	r := &road{

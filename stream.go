@@ -2,6 +2,7 @@ package sayso
 
 import (
 	"context"
+	"errors"
 	"iter"
 
 	"sayso/internal/flow"
@@ -36,6 +37,9 @@ func (c *Client) stream(ctx context.Context, rows iter.Seq[Request], listed bool
 		defer cancel()
 		var outage outage
 		for group := range flow.Run(ctx, rows, r.steps(listed)) {
+			if len(group) == 0 && !outage.release(yield) { // no later row is coming to explain them
+				return
+			}
 			group = cutAtFatal(group)
 			r.finish(group)
 			for _, row := range group {
@@ -55,11 +59,23 @@ func (c *Client) stream(ctx context.Context, rows iter.Seq[Request], listed bool
 // cutAtFatal ends a group at the first row whose error every later row would get too, and marks that error.
 func cutAtFatal(group []*flow.Row) []*flow.Row {
 	for i, row := range group {
-		switch protocol.KindOf(row.Result.Err) {
-		case protocol.ErrKey, protocol.ErrCredit, protocol.ErrRefused, protocol.ErrSetup, protocol.ErrBudget:
+		if isFatal(row.Result.Err) {
 			row.Result.Err = stopError{row.Result.Err}
 			return group[:i+1]
 		}
 	}
 	return group
+}
+
+func isFatal(err error) bool {
+	typed, ok := errors.AsType[*protocol.Error](err)
+	if !ok {
+		return false
+	}
+	switch typed.Kind {
+	case protocol.ErrKey, protocol.ErrCredit, protocol.ErrRefused, protocol.ErrSetup, protocol.ErrBudget:
+		return true
+	default:
+		return typed.Lasting
+	}
 }

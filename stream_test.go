@@ -108,6 +108,35 @@ func TestARowIsAnsweredWhileTheInputStaysOpen(t *testing.T) {
 	}
 }
 
+func TestAFailedRowIsReportedWhileTheInputStaysOpen(t *testing.T) {
+	server := startServer(t, &saysotest.Options{Intercept: func(saysotest.Call) *saysotest.Reply { return &saysotest.Reply{Status: 503} }})
+	reported := make(chan struct{})
+	rows := func(yield func(sayso.Request) bool) {
+		yield(rowOf("first"))
+		<-reported
+	}
+	for _, err := range newClient(t, server, sayso.Options{}).Stream(t.Context(), rows) {
+		if !errors.Is(err, protocol.ErrOutage) || sayso.Stopped(err) {
+			t.Error(err)
+		}
+		close(reported)
+	}
+}
+
+func TestALongRetryAfterEndsAStreamAtOnce(t *testing.T) {
+	server := startServer(t, &saysotest.Options{Intercept: func(saysotest.Call) *saysotest.Reply {
+		return &saysotest.Reply{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"3600"}}}
+	}})
+	client := newClient(t, server, sayso.Options{})
+	reported := make(chan struct{})
+	defer close(reported)
+	for _, err := range client.Stream(t.Context(), func(yield func(sayso.Request) bool) { yield(rowOf("first")); <-reported }) {
+		if !sayso.Stopped(err) {
+			t.Fatal(err)
+		}
+	}
+}
+
 func TestLeavingStopsTheSpending(t *testing.T) {
 	server := startServer(t, nil)
 	client := newClient(t, server, sayso.Options{})

@@ -38,6 +38,9 @@ const ErrUnavailable Kind = "model unavailable"
 type Error struct {
 	Kind Kind
 	Err  error
+
+	// Lasting marks an outage that the server says will go on, so that a stream ends without asking again.
+	Lasting bool
 }
 
 // Errorf returns an [Error] of the given kind, formatted as by [fmt.Errorf].

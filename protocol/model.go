@@ -1,6 +1,9 @@
 package protocol
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Model answers rows. Only the client calls it; everything else goes through the client.
 type Model interface {
@@ -42,6 +45,10 @@ type Info struct {
 
 	BatchRows int // the most rows worth giving one Answer call; 0 means 1
 	Parallel  int // the most Answer calls worth having in flight for one stream; 0 means 1
+
+	// BatchTime, if set, makes a stream's batches smaller when they take longer than this,
+	// for a model whose time grows with the rows.
+	BatchTime time.Duration
 }
 
 // Remote reports whether asking the model sends text out of this process.

@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"sayso/internal/config"
@@ -21,6 +22,7 @@ const (
 
 // Cache is one model's view of the store that all models and processes share.
 type Cache struct {
+	path     string
 	db       *sql.DB
 	get      *sql.Stmt
 	secret   []byte
@@ -43,11 +45,12 @@ func Open(home config.Home, info protocol.Info) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := openDatabase(home.Cache)
+	path := filepath.Join(home.Cache, fileName)
+	db, err := openDatabase(path)
 	if err != nil {
-		return nil, err
+		return nil, discardIfDamaged(path, err)
 	}
-	c := &Cache{db: db, secret: secret, info: info, maxBytes: defaultMaxBytes, now: time.Now}
+	c := &Cache{path: path, db: db, secret: secret, info: info, maxBytes: defaultMaxBytes, now: time.Now}
 	c.scope = c.keyed(fmt.Appendf(nil, "%q%q%q%q", info.Provider, info.Endpoint, info.Name, info.Revision))[:8]
 	if c.get, err = db.Prepare(`SELECT version, value FROM answers WHERE key = ? AND stored > ?`); err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -85,7 +88,7 @@ func (c *Cache) Get(entry Entry) (response protocol.Response, found bool, err er
 		return response, false, nil
 	}
 	if err != nil {
-		return response, false, err
+		return response, false, discardIfDamaged(c.path, err)
 	}
 	response.Answers, found = decode(value, entry.Request.Questions)
 	response.Cached = true
@@ -103,7 +106,7 @@ func (c *Cache) Put(entries []Entry) error {
 	}
 	if err := c.put(tx, entries); err != nil {
 		_ = tx.Rollback() // the first error is the one to report
-		return err
+		return discardIfDamaged(c.path, err)
 	}
 	return tx.Commit()
 }

@@ -100,3 +100,30 @@ func TestManyWritersStartAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestADamagedStoreFailsOnceAndIsStartedAgain(t *testing.T) {
+	for _, from := range []int{0, pageSize} { // the header, and the pages after it
+		dir := t.TempDir()
+		first := open(t, dir, protocol.Info{})
+		put(t, first, entry(1, "v"))
+		first.Close()
+		path := filepath.Join(dir, fileName)
+		data, _ := os.ReadFile(path)
+		copy(data[from:], bytes.Repeat([]byte("junk"), len(data)))
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		damaged, err := Open(config.Home{State: dir, Cache: dir}, protocol.Info{})
+		if err == nil {
+			_, _, err = damaged.Get(entry(1, "v"))
+			damaged.Close()
+		}
+		if err == nil {
+			t.Fatalf("damage from byte %d went unnoticed", from)
+		}
+		again := open(t, dir, protocol.Info{})
+		if put(t, again, entry(2, "v")); !has(t, again, entry(2, "v")) {
+			t.Error("the new store keeps nothing")
+		}
+	}
+}

@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"sayso/internal/config"
 )
@@ -27,11 +28,10 @@ const schema = `
 CREATE TABLE IF NOT EXISTS answers (key BLOB NOT NULL UNIQUE, scope BLOB NOT NULL, version TEXT NOT NULL, stored INTEGER NOT NULL, value BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS aliases (scope BLOB PRIMARY KEY, version TEXT NOT NULL);`
 
-func openDatabase(dir string) (*sql.DB, error) {
-	if err := os.MkdirAll(dir, config.DirMode); err != nil {
+func openDatabase(path string) (*sql.DB, error) {
+	if err := os.MkdirAll(filepath.Dir(path), config.DirMode); err != nil {
 		return nil, err
 	}
-	path := filepath.Join(dir, fileName)
 
 	// SQLite's busy timeout does not cover processes that race to create the file and switch it to WAL.
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
@@ -59,7 +59,21 @@ func openDatabase(dir string) (*sql.DB, error) {
 	}
 	db.SetMaxOpenConns(1) // goroutines then queue here, and not in SQLite's sleeping busy handler
 	if _, err := db.Exec(schema); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w; it is safe to delete", path, err), db.Close())
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
 	return db, nil
+}
+
+// discardIfDamaged removes the store if err says that it is damaged, so that the next process starts a new one.
+func discardIfDamaged(path string, err error) error {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok || failure.Code()&0xff != sqlite3.SQLITE_CORRUPT && failure.Code() != sqlite3.SQLITE_NOTADB {
+		return err
+	}
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if removeErr := os.RemoveAll(path + suffix); removeErr != nil {
+			return fmt.Errorf("%w; %s is safe to delete", err, path)
+		}
+	}
+	return fmt.Errorf("%w; it was removed, and the next run starts a new one", err)
 }

@@ -15,6 +15,9 @@ const (
 	quiet     = 15 * time.Millisecond
 	maxLinger = 250 * time.Millisecond
 
+	// A stream is idle once everything is delivered and no row has come for this long.
+	idleAfter = 200 * time.Millisecond
+
 	maxGroup = 1024
 )
 
@@ -63,17 +66,21 @@ type Steps struct {
 	Start func(ctx context.Context, batch []*Row) (n int, answer func() []protocol.Result)
 
 	BatchRows, Parallel int
+
+	// BatchTime, if set, is how long a batch should take. Batches are then as large as that allows, up to BatchRows.
+	BatchTime time.Duration
 }
 
 type stream struct {
 	Steps
 	window  *window
+	size    *batchSize
 	ordered chan *Row // every row
 	misses  chan *Row // the rows that need the model
 }
 
 // Run yields the finished rows in input order, in groups of those that are ready together.
-// A request without questions finishes with an empty result.
+// A request without questions finishes with an empty result. An empty group says that the stream has gone idle.
 //
 // It reads requests from another goroutine. When the caller leaves or ctx ends,
 // Run returns at once, and that goroutine ends as soon as requests next yields or returns.
@@ -82,7 +89,7 @@ func Run(ctx context.Context, requests iter.Seq[protocol.Request], steps Steps) 
 	return func(yield func([]*Row) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		s := &stream{Steps: steps, window: newWindow(steps.BatchRows, steps.Parallel)}
+		s := &stream{Steps: steps, window: newWindow(steps.BatchRows, steps.Parallel), size: newBatchSize(steps.BatchRows, steps.BatchTime)}
 		s.ordered, s.misses = make(chan *Row, s.window.most), make(chan *Row, s.window.most)
 		go s.read(ctx, requests)
 		go s.dispatch(ctx)
@@ -144,9 +151,11 @@ func (s *stream) dispatch(ctx context.Context) {
 		taken := batch[:n]
 		batch = batch[n:]
 		go func() {
+			started := time.Now()
 			for i, result := range answer() {
 				taken[i].outcome.settle(result)
 			}
+			s.size.observe(n, time.Since(started))
 			<-slots
 		}()
 	}
@@ -156,7 +165,7 @@ func (s *stream) dispatch(ctx context.Context) {
 func (s *stream) fill(ctx context.Context, batch []*Row) []*Row {
 	var waited <-chan time.Time
 	var latest time.Time
-	for len(batch) < s.BatchRows {
+	for len(batch) < s.size.rows() {
 		if len(batch) > 0 && len(s.misses) == 0 {
 			if latest.IsZero() {
 				latest = time.Now().Add(maxLinger)
@@ -198,11 +207,7 @@ func (s *stream) deliver(ctx context.Context, yield func([]*Row) bool) {
 		if (len(s.ordered) == 0 || len(group) == maxGroup) && !flush() {
 			return
 		}
-		var row *Row
-		select {
-		case row = <-s.ordered:
-		case <-ctx.Done():
-		}
+		row := s.next(ctx, func() bool { return yield(nil) })
 		if row == nil || !row.outcome.ready() && !flush() {
 			return
 		}
@@ -211,6 +216,26 @@ func (s *stream) deliver(ctx context.Context, yield func([]*Row) bool) {
 			group = append(group, row.finish())
 		case <-ctx.Done():
 			return
+		}
+	}
+}
+
+// next returns the next row, or nil at the end. It calls idle once if the row is long in coming, and ends if that returns false.
+func (s *stream) next(ctx context.Context, idle func() bool) *Row {
+	var waited <-chan time.Time
+	if len(s.ordered) == 0 {
+		waited = time.After(idleAfter)
+	}
+	for {
+		select {
+		case row := <-s.ordered:
+			return row
+		case <-ctx.Done():
+			return nil
+		case <-waited:
+			if !idle() {
+				return nil
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package hosted
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -76,8 +77,8 @@ func (m *Model) tooLongAWait(asked time.Duration, err error) error {
 	if asked <= maxWait {
 		return err
 	}
-	return protocol.Errorf(protocol.ErrOutage, "%s asks for a wait of %.0f s (Retry-After), over the 60 s that sayso waits; try again later",
-		m.info.Endpoint, asked.Seconds())
+	return &protocol.Error{Kind: protocol.ErrOutage, Lasting: true, Err: fmt.Errorf(
+		"%s asks for a wait of %.0f s (Retry-After), over the 60 s that sayso waits; try again later", m.info.Endpoint, asked.Seconds())}
 }
 
 // backoff doubles with each failure, and adds up to a quarter so that requests that failed together spread out.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"sayso/internal/encoder"
 	"sayso/internal/hub"
@@ -60,7 +61,7 @@ func (m *Model) Info() protocol.Info {
 		Provider: "local", Name: m.options.Model, Revision: m.revision(),
 		MaxOptions: 255, Learns: true,
 		// While one batch of rows ends, the next keeps the encoders busy.
-		BatchRows: 128, Parallel: 2,
+		BatchRows: 128, Parallel: 2, BatchTime: 700 * time.Millisecond,
 	}
 }
 

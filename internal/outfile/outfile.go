@@ -7,9 +7,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/natefinch/atomic"
 )
@@ -19,13 +21,14 @@ type File struct {
 	*bufio.Writer
 	path    string
 	replace bool
+	began   time.Time
 	file    *os.File
 	direct  bool // a device or a pipe, which cannot be replaced
 }
 
 // Create starts an output. It refuses a path that is one of the inputs, or that exists unless replace is set.
 func Create(path string, replace bool, inputs ...fs.FileInfo) (*File, error) {
-	out := &File{path: path, replace: replace}
+	out := &File{path: path, replace: replace, began: time.Now()}
 	existing, err := os.Stat(path)
 	if err != nil {
 		return out.open(0o666)
@@ -51,7 +54,7 @@ func (f *File) open(mode fs.FileMode) (_ *File, err error) {
 	if f.direct {
 		f.file, err = os.OpenFile(f.path, os.O_WRONLY, 0)
 	} else {
-		draft := filepath.Join(filepath.Dir(f.path), ".sayso-"+rand.Text()[:8]+".part")
+		draft := filepath.Join(filepath.Dir(f.path), f.draftPrefix()+rand.Text()[:8]+".part")
 		f.file, err = os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	}
 	if err != nil {
@@ -76,7 +79,27 @@ func (f *File) Commit() error {
 	if _, err := os.Stat(f.path); err == nil && !f.replace {
 		return f.exists() // it appeared during the run
 	}
-	return atomic.ReplaceFile(f.file.Name(), f.path)
+	if err := atomic.ReplaceFile(f.file.Name(), f.path); err != nil {
+		return err
+	}
+	f.removeLeftDrafts()
+	return nil
+}
+
+// draftPrefix is the same for every draft of one output, and short whatever the output's name.
+func (f *File) draftPrefix() string {
+	return fmt.Sprintf(".sayso-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(f.path))))
+}
+
+// removeLeftDrafts clears up after killed runs. A draft written to since this run began may be a live run's.
+func (f *File) removeLeftDrafts() {
+	dir := filepath.Dir(f.path)
+	drafts, _ := fs.Glob(os.DirFS(dir), f.draftPrefix()+"*.part")
+	for _, name := range drafts {
+		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && info.ModTime().Before(f.began) {
+			_ = os.Remove(filepath.Join(dir, name))
+		}
+	}
 }
 
 // Discard removes the draft. After Commit it does nothing.
