@@ -1,0 +1,48 @@
+package chat
+
+import (
+	"context"
+	"slices"
+
+	"sayso"
+)
+
+// goal is what a reply sets out to do.
+type goal struct {
+	name     string
+	aim      string
+	openers  []string // words that the hints put first
+	needsKey bool     // a tournament picks its key word
+}
+
+const (
+	answerGoal = "answer"
+	repeatGoal = "repeat"
+)
+
+func goals() []goal {
+	return []goal{
+		{"greet", "greet the user back", []string{"hi", "hello", "hey"}, false},
+		{"introduce", "say who or what you are", []string{"I", "I'm", "am", botName, "chatbot"}, true},
+		{answerGoal, "give the fact or number that was asked for", nil, true},
+		{repeatGoal, "say exactly the words that the user told you to say", nil, false},
+		{"feeling", "say how you are", []string{"I", "I'm", "fine", "good", "thanks"}, true},
+		{"support", "comfort the user or suggest what to do", []string{"try", "sorry"}, true},
+		{"ask", "ask what an unclear message means", []string{"what", "which"}, true},
+		{"correction", "own up to a mistake that the user points out", []string{"sorry"}, true},
+		{"goodbye", "say goodbye", []string{"bye", "goodbye"}, false},
+		{"chat", "make small talk", nil, true},
+	}
+}
+
+func (r *reply) plan(ctx context.Context) (goal, error) {
+	all := goals()
+	state, question := r.talk.state(), sayso.Choice("What should your reply to the last message do?")
+	for _, g := range all {
+		question = question.WithOption(g.name, g.aim)
+	}
+	if _, err := r.ask(ctx, Planning, state, question, func(name string) { r.result.Goal = name }); err != nil {
+		return goal{}, err
+	}
+	return all[slices.IndexFunc(all, func(g goal) bool { return g.name == r.result.Goal })], nil
+}
