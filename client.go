@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"sayso/internal/config"
 	"sayso/protocol"
@@ -21,7 +20,8 @@ type Client struct {
 	config func() (config.Config, error)
 	road   func() (*road, error)
 
-	privacy atomic.Pointer[privacy] // replaced when it tightens
+	watch watch
+	total meter
 
 	cacheHealth, ledgerHealth health
 
@@ -30,7 +30,6 @@ type Client struct {
 	working sync.RWMutex // read-locked by whatever uses the model or a store
 
 	mu       sync.Mutex
-	usage    Usage
 	warned   []string
 	redacted []string
 	closers  []io.Closer
@@ -93,7 +92,11 @@ func (c *Client) Warm(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.policy().Allow(r.info.Endpoint); err != nil {
+	rules, err := c.privacy(0)
+	if err != nil {
+		return err
+	}
+	if err := rules.policy.Allow(r.info.Endpoint); err != nil {
 		return err
 	}
 	ctx, cancel := c.whileOpen(ctx)
@@ -102,13 +105,6 @@ func (c *Client) Warm(ctx context.Context) error {
 		c.use(func() { err = model.Warm(ctx) })
 	}
 	return err
-}
-
-// Usage returns what the client has consumed so far.
-func (c *Client) Usage() Usage {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.usage
 }
 
 // Close stops the work in flight and releases the model and the stores.

@@ -49,7 +49,7 @@ func (c *Client) DryRunOne(request Request, show func(body []byte)) (Usage, erro
 	if err != nil {
 		return Usage{}, err
 	}
-	if request, err = r.admit(request); err != nil {
+	if request, err = r.admit(request, 0); err != nil {
 		return Usage{}, err
 	}
 	return r.rehearse([]Request{request}, show)

@@ -1,7 +1,6 @@
 package sayso
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,15 +18,14 @@ import (
 // road holds the steps that every row goes through.
 type road struct {
 	*Client
-	model   Model
-	info    protocol.Info
-	exposed bool // the model is remote and not the user's own, so requests are screened
-	floor   float64
-	capped  bool // the user set the spending cap
-	budget  *budget.Budget
-	cache   func() (*cache.Cache, error)
-	fits    func() calibrate.Fits
-	tape    func() (*tape.Recorder, error)
+	model  Model
+	info   protocol.Info
+	floor  float64
+	capped bool // the user set the spending cap
+	budget *budget.Budget
+	cache  func() (*cache.Cache, error)
+	fits   func() calibrate.Fits
+	tape   func() (*tape.Recorder, error)
 }
 
 // metered is a model whose use can cost money.
@@ -37,10 +35,15 @@ type metered interface {
 }
 
 func (r *road) steps(listed bool) flow.Steps {
+	var maxAge time.Duration // the first row always reads the settings again
 	return flow.Steps{
 		Admit: func(request Request) (Request, error) {
 			request.Listed = listed
-			return r.admit(request)
+			request, err := r.admit(request, maxAge)
+			if err == nil {
+				maxAge = rereadAfter
+			}
+			return request, err
 		},
 		Recall: r.recall, Start: r.start,
 		BatchRows: r.info.BatchRows, Parallel: r.info.Parallel, BatchTime: r.info.BatchTime,
@@ -48,15 +51,13 @@ func (r *road) steps(listed bool) flow.Steps {
 }
 
 // admit checks a request, and returns it as the model may see it.
-func (r *road) admit(request Request) (Request, error) {
+func (r *road) admit(request Request, maxAge time.Duration) (Request, error) {
 	if err := request.Validate(); err != nil {
 		return Request{}, err
 	}
-	if err := cmp.Or(r.policy().Allow(r.info.Endpoint), r.info.Admit(request)); err != nil {
+	request, err := r.screen(request, maxAge)
+	if err != nil {
 		return Request{}, err
-	}
-	if r.exposed {
-		return r.screen(request)
 	}
 	return request, nil
 }
@@ -104,23 +105,17 @@ func (r *road) answer(ctx context.Context, batch []*flow.Row, settle func(Usage)
 			valid = append(valid, cache.Entry{Key: row.Key, Request: row.Sent, Response: response})
 		}
 	}
-	r.count(used)
+	r.count(ctx, used)
 	settle(used)
 	r.useCache(func(store *cache.Cache) error { return store.Put(valid) })
 	return results
 }
 
-func (r *road) count(used Usage) {
+func (r *road) count(ctx context.Context, used Usage) {
 	if used.CostUnknown && r.capped {
 		r.warn("price", r.info.Name+" reports no cost, so the spending cap cannot hold; set SAYSO_PRICE to its dollars a million tokens")
 	}
-	r.add(used)
-}
-
-func (r *road) add(used Usage) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.usage = r.usage.Add(used)
+	r.add(ctx, used)
 }
 
 // finish turns raw answers into decisions, and records them.

@@ -42,7 +42,7 @@ func (c *Client) buildRoad() (*road, error) {
 		floor:  *cmp.Or(c.options.Floor, &settings.Floor),
 		capped: maxUSD != nil, budget: budget.New(*cmp.Or(maxUSD, new(config.DefaultMaxUSD))),
 	}
-	if _, err := c.currentPrivacy(); err != nil {
+	if _, err := c.privacy(rereadAfter); err != nil {
 		return nil, err
 	}
 	if r.model == nil {
@@ -54,7 +54,6 @@ func (c *Client) buildRoad() (*road, error) {
 		}
 	}
 	r.info = r.model.Info()
-	r.exposed = r.info.Remote() && !r.policy().Trusted(r.info.Endpoint)
 	r.cache = sync.OnceValues(func() (*cache.Cache, error) { return r.openCache(cfg.Home) })
 	r.fits = sync.OnceValue(func() calibrate.Fits { return r.loadFits(cfg.Home) })
 	r.tape = sync.OnceValues(r.openTape)

@@ -81,7 +81,7 @@ func (c *Client) keep(store string, h *health, work func() error) {
 }
 
 func (c *Client) ledger() (*ledger.Ledger, error) {
-	current, err := c.currentPrivacy()
+	current, err := c.privacy(rereadAfter)
 	if err != nil {
 		return nil, err
 	}

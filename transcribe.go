@@ -70,7 +70,11 @@ func (c *Client) Transcribe(ctx context.Context, recording Recording) (Transcrip
 
 func (r *road) transcribe(ctx context.Context, server *hosted.Transcriber, format audio.Format, recording Recording) (Transcript, Usage, error) {
 	endpoint := server.Info().Endpoint
-	if err := r.policy().AllowAudio(endpoint, recording.Name); err != nil {
+	rules, err := r.privacy(0)
+	if err != nil {
+		return Transcript{}, Usage{}, err
+	}
+	if err := rules.policy.AllowAudio(endpoint, recording.Name); err != nil {
 		return Transcript{}, Usage{}, err
 	}
 	if err := server.Ready(); err != nil {
@@ -82,7 +86,7 @@ func (r *road) transcribe(ctx context.Context, server *hosted.Transcriber, forma
 	if err != nil {
 		return Transcript{}, Usage{}, err
 	}
-	if !r.policy().Trusted(endpoint) {
+	if rules.exposes(endpoint) {
 		r.warn("audio", "audio cannot be redacted: the whole recording goes to "+endpoint)
 	}
 	var used Usage
@@ -93,7 +97,7 @@ func (r *road) transcribe(ctx context.Context, server *hosted.Transcriber, forma
 	if used.CostUnknown && r.capped {
 		r.warn("audio price", "the spending cap cannot count this transcriber; set SAYSO_AUDIO_PRICE to its dollars a minute")
 	}
-	r.add(used)
+	r.add(ctx, used)
 	settle(Usage{USD: used.USD})
 	return transcript, used, err
 }

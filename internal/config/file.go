@@ -28,6 +28,14 @@ type Config struct {
 	Project File // its Path is empty outside a project
 }
 
+// Equal reports whether two readings are of the same folder, and found the same.
+func (c Config) Equal(other Config) bool {
+	same := func(a, b File) bool {
+		return a.Path == b.Path && bytes.Equal(a.data, b.data) && (a.err == nil) == (b.err == nil)
+	}
+	return c.Dir == other.Dir && same(c.User, other.User) && same(c.Project, other.Project)
+}
+
 // File is one settings file. Each package decodes the keys that it owns.
 type File struct {
 	Path string

@@ -40,6 +40,8 @@ func TestOnlyTheSensitivePartIsReplaced(t *testing.T) {
 		{"password:\n  pear\nsecret:\n  name: plum", "password:\n  <secret-1>\nsecret:\n  name: plum"},
 		{`os.Setenv("PASSWORD", "pear")`, `os.Setenv("PASSWORD", "<secret-1>")`},
 		{"reach Ann at 4155550132 or +81-3-1234-5678", "reach Ann at <phone-1> or <phone-2>"},
+		{"got s.Xk3Tq9ZbW1mPd7RcY0uHv5Ln", "got s.<secret-1>"},
+		{"app 123456789012345|Xk3Tq9ZbW1mPd7RcY0uHv5Ln-_a", "app 123456789012345|<secret-1>"},
 		{"The password is swordfish.", "The password is <secret-1>."},
 		{`curl -H "Authorization: Bearer abc" host`, `curl -H "Authorization: Bearer <secret-1>" host`},
 		{"Set-Cookie: id=a3fWa9xx; Path=/; Max-Age=2592000", "Set-Cookie: id=<secret-1>; Path=/; Max-Age=2592000"},
@@ -76,7 +78,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"I forgot my password and the reset link is broken.", "My password is incorrect.", "Password: must be at least 8 characters",
 		"password = os.environ['DB_PASSWORD']", "password: string;", "API_KEY=${API_KEY}", "token: ${{ secrets.TOKEN }}", "PASSWORD=$PASSWORD",
 		"max_tokens=4096 token_count: 123456", "--- PASS: TestLogin (0.00s)", "PWD=/home/ann", "key: user_name", "The secret is patience and the key is practice",
-		"secret := make([]byte, 48)", "cipher_TLS_RSA_WITH_AES_128_GCM_SHA256", "bearer certificates", "see Section 8.1.2.6",
+		"s.ValidateIncomingRequests()", "secret := make([]byte, 48)", "cipher_TLS_RSA_WITH_AES_128_GCM_SHA256", "bearer certificates", "see Section 8.1.2.6",
 		"GIT_COMMIT=9fceb02d0ae598e95dc970b74767f19372d61af8", "NOTE: 9fceb02d0ae598e95dc970b74767f19372d61af8", "PASSWORD_FILE=db-password.txt",
 		"sk-learn-compatible-estimators", "AbstractSingletonProxyFactoryBean2Test", "src/main/java/com/Example/HTTPServerV2/IOUtils", `C:\new\table 100%`,
 	} {

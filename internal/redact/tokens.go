@@ -30,6 +30,12 @@ func (s *scanner) vendorToken(i, wordEnd, runEnd int) int {
 	if s.at(i-1) == ':' && rest[0] == 'A' && len(rest) >= 33 && i-1-skipBack(s.text, i-1, digit) >= 5 { // a Telegram bot's
 		return skip(s.text, i, wordChar|dash)
 	}
+	if word := s.text[i:wordEnd]; len(word) == 24 && hasSuffixFold(s.text[:i], "s.") && !is(s.at(i-3), nameChar) && isRandomThroughout(word) { // Vault's old form
+		return wordEnd
+	}
+	if s.at(i-1) == '|' && len(rest) >= 27 && i-1-skipBack(s.text, i-1, digit) >= 15 && isGenerated(rest[:27]) { // a Facebook app's, after its id
+		return skip(s.text, i, urlSafe)
+	}
 	for _, vendor := range vendorsStartingWith(rest[:2]) {
 		if !strings.HasPrefix(rest, vendor.prefix) {
 			continue
