@@ -35,7 +35,7 @@ func (a *app) groups() []group {
 		}},
 
 		{setUpGroup, []*cobra.Command{
-			a.loginCommand(), a.logoutCommand(), a.enableCommand(), a.disableCommand(), a.modelsCommand(), a.doctorCommand(),
+			a.loginCommand(), a.logoutCommand(), a.enableCommand(), a.disableCommand(), a.modelsCommand(), a.doctorCommand(), a.demoCommand(),
 		}},
 	}
 }

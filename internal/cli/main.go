@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"sayso/internal/render"
 	"sayso/protocol"
 )
@@ -55,9 +57,7 @@ func Main() int {
 
 	a := newApp()
 	defer a.close()
-	root := a.rootCommand()
-	root.SetArgs(commandFirst(root, os.Args[1:]))
-	err := root.ExecuteContext(ctx)
+	err := a.run(ctx, os.Args[1:])
 	if exit, ok := errors.AsType[status](err); ok || err == nil {
 		return int(exit)
 	}
@@ -67,3 +67,12 @@ func Main() int {
 	a.notef("%s", render.Block(err.Error()))
 	return int(statusFailed)
 }
+
+func (a *app) run(ctx context.Context, args []string) error {
+	root := a.rootCommand()
+	root.SetArgs(commandFirst(root, args))
+	return root.ExecuteContext(ctx)
+}
+
+// Commands returns the tree of commands, for the manual and the completion scripts.
+func Commands() *cobra.Command { return newApp().rootCommand() }

@@ -40,9 +40,7 @@ Give it a question in quotes, in your own words. With no argument it is interact
 	})
 	a.addCommonFlags(root)
 	for _, group := range a.groups() {
-		if len(group.commands) > 0 || group.title == setUpGroup {
-			root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		}
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {
 			command.GroupID = group.title
 			root.AddCommand(command)
