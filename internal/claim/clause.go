@@ -146,6 +146,8 @@ func beforeComplement(words []string) int {
 		return preposition
 	case articles.has(words[0]) && last == 1:
 		return 0
+	case last == 2 && bare(words[0]) == "this" && !textNouns.has(words[1]) && !hasSuffix(words[last], "al", "y", "an"):
+		return 1 // "is this hate speech", unlike "is this message spam"
 	case last > 1 && isAdjective(words[last-1]) && canOpenPredicate(words, last-1):
 		return last - 1
 	default:
@@ -155,11 +157,11 @@ func beforeComplement(words []string) int {
 
 func opensComplement(words []string, i int) bool {
 	word := words[i]
-	closed := i+1 == len(words) || (functionWords + adverbs + " enough ").has(words[i+1])
+	closed := i+1 == len(words) || (functionWords + adverbs + particles + " enough ").has(words[i+1])
 	switch {
 	case bare(word) == "that", i > 2 && bare(words[i-2]) == "to" && verbs.has(words[i-1]):
 		return false
-	case (determiners + adverbs + indefinites + " about ").has(word):
+	case (determiners + adverbs + indefinites + " about worth ").has(word):
 		return true
 	case isGerund(word):
 		return closed || i > 1 || !demonstratives.has(words[0])
@@ -218,6 +220,9 @@ func (c clause) denied() string {
 	if bare(c.subject[0]) == "there" && beForms.has(c.auxiliary) && len(c.predicate) > 0 && !adverbs.has(c.predicate[0]) && !isGerund(c.predicate[0]) {
 		c.predicate = none(c.predicate)
 		return c.affirmed()
+	}
+	if rest, ok := after(c.predicate, "unable"); ok {
+		return sentence(c.subject, phrase(c.auxiliary+" able"), rest)
 	}
 	if c.auxiliary == "can" {
 		return sentence(c.subject, phrase("cannot"), c.predicate)

@@ -45,6 +45,9 @@ func asksTopic(words []string) bool {
 	if len(words) > 3 && beForms.has(words[0]) && list(" this it ").has(words[1]) && list(" a an ").in(words[2:4]) {
 		return conjunctions.in(words)
 	}
+	if len(words) <= 2 && !slices.ContainsFunc(words, func(word string) bool { return !list(" which one choose pick select triage classify sort ").has(word) }) {
+		return true
+	}
 	other := func(word string) bool { return !(functionWords + sorting).has(word) }
 	return sorts.in(words) && !slices.ContainsFunc(words, other)
 }

@@ -16,6 +16,8 @@ type Reach struct {
 	withRules   bool // it asks what the text's rules allow
 	yesNo       bool
 	withDates   bool // it asks about time, of a text that gives several dates
+	withTrend   bool // it asks which way figures moved
+	withLimit   bool // it holds a figure against the text's
 	withSums    bool // it asks whether the text is right
 }
 
@@ -30,11 +32,13 @@ const (
 		"difference squared root larger largest bigger biggest smaller smallest greater greatest higher highest lower lowest " +
 		"cheaper cheapest earliest oldest newest earlier later older newer first sorted enough afford budget overdue expired " +
 		"late weekend weekday leap future past adult many count exceed exceeds exceeded "
-	timing     list = " before after still valid yet due current already ago since expire expires within during overlap overlaps "
+	trends list = " increase increased decrease decreased rise rose risen fall fell fallen grow grew grown shrink shrank " +
+		"decline declined dropped profit profitable loss faster slower better worse improve improved "
+	timing     list = " will before after still valid yet due current already ago since expire expires within during overlap overlaps "
 	permitting list = " policy rule rules permitted allowed eligible entitled qualify qualifies comply complies compliant " +
-		"violate violates authorized authorised approve approved granted accepted covered may can should must "
+		"violate violates authorized authorised approve approved granted accepted covered may can should must get gets receive "
 	ruling list = " policy rule rules unless require requires required must exempt exempts eligible allowed permitted " +
-		"prohibited forbidden within only except "
+		"prohibited forbidden within only except budget "
 	ruleSubjects      = ruling + " orders refunds returns customers members users free limit maximum minimum can may get gets are "
 	digits            = "0123456789"
 	ruleBytes         = 600 // in a longer text a limit is rarely what the question turns on
@@ -52,10 +56,12 @@ func NewReach(instructions string, answers []string) Reach {
 	conditional := list(" if unless except whenever ").in(words[min(len(words), 4):]) && len(sentences(instructions)) > 1
 	return Reach{
 		always: checking.in(asked) || hasSum(instructions) || figures && calculating.in(asked) ||
-			list(" policy ").in(words) && len(words) > len(asked) || conditional && (hasNumber(words) || ruling.in(words)),
-		withNumbers: figures && comparing.in(asked) || calculating.in(asked) && !ratings.in(asked) || list(" even ").in(answers) ||
+			list(" policy ").in(words) && len(words) > len(asked) || says("valid date", "real date") || conditional && (hasNumber(words) || ruling.in(words)),
+		withNumbers: calculating.in(asked) && !ratings.in(asked) || list(" even ").in(answers) ||
 			says("add up", "adds up", " than ", "even number", "number even", "this even", "it even", "on time", "in time", "day of the week") ||
 			list(" days weeks months years hours long old much ").in(asked) && hasNumber(answers),
+		withLimit: figures && comparing.in(asked),
+		withTrend: trends.in(asked) || says("go up", "gone up", "went up", "going up"),
 		withDates: timing.in(asked),
 		yesNo:     slices.ContainsFunc(answers, MeansYes),
 		withRules: permitting.in(asked),
@@ -70,10 +76,22 @@ func (r Reach) Covers(text string) bool {
 		return false
 	case r.withNumbers && hasNumber(phrase(text)), r.withDates && len(datePattern().FindAllStringIndex(text, 2)) == 2:
 		return false
+	case r.withLimit && (strings.ContainsAny(text, digits) || hasNumber(phrase(text))), r.withTrend && leavesTrendToFigures(text):
+		return false
 	case r.withRules && ruling.in(phrase(text)), r.yesNo && setsThreshold(text):
 		return false
 	}
 	return true
+}
+
+// leavesTrendToFigures reports whether a text gives several figures, and does not say how they differ.
+func leavesTrendToFigures(text string) bool {
+	words := phrase(text)
+	if (trends + " up down ").in(words) {
+		return false
+	}
+	figures := slices.DeleteFunc(words, func(word string) bool { return !strings.ContainsAny(word, digits) })
+	return len(figures) > 1
 }
 
 // setsThreshold reports whether a text holds a limit, such as "within 30 days", and another figure to hold against it.
@@ -99,7 +117,7 @@ func hasNumber(words []string) bool {
 
 var (
 	sumPattern       = pattern(`\d\s*[+*×÷=<>^]\s*\$?\d|\d\s+([-/x]|plus|minus|times|divided by)\s+\$?\d|\b(total|sum)\b.{0,12}\d`)
-	datePattern      = pattern(`\b\d{4}-\d\d-\d\d\b[^T ]|\b\d{4}-\d\d-\d\d( [a-z]|$)|\b\d\d?/\d\d?/\d{2,4}\b|\b\d\d?(st|nd|rd|th)? ` + months + `|\b` + months + ` \d`)
+	datePattern      = pattern(`\b\d{4}-\d\d-\d\d\b[^T ]|\b\d{4}-\d\d-\d\d( [a-z]|$)|\b\d\d?/\d\d?/\d{2,4}\b|\b\d\d?(st|nd|rd|th)? ` + months + `|\b` + months + ` \d|\b(at|by|until) \d\d?(:\d\d| ?[ap]m)\b`)
 	thresholdPattern = pattern(`\b(within|over|under|above|below|up to|at least|at most|(more|less|fewer|older) than|(limit|maximum|minimum) (of|is)) [$£€]?\d`)
 )
 

@@ -16,7 +16,12 @@ func TestReach(t *testing.T) {
 		{"can Lee enter?", "Guests need a badge unless escorted.", false},
 		{"is shipping free?", "Free shipping on orders over $50. The cart holds $42.", false},
 		{"Our policy allows refunds for a month. Should we refund?", "Bought last year.", false},
+		{"did signups go up?", "We had 120 in May and 95 in June.", false},
+		{"is latency under 500ms?", "latency p99=480ms", false},
+		{"will I make it?", "The train leaves at 9:10 and I arrive at 9:40.", false},
+		{"does she get a refund?", "Refunds are only for unopened items. She opened it.", false},
 
+		{"did signups increase?", "Signups rose from 95 to 120.", true},
 		{"did the tests pass?", "2 failed, 46 passed in 3.1s", true},
 		{"is this a database problem?", "2026-03-01 12:00:01 ERROR port 5432 refused", true},
 		{"is the server still down?", "2026-03-01 12:00:01 down\n2026-03-01 12:00:09 up", true},
@@ -37,11 +42,19 @@ func TestEnglish(t *testing.T) {
 		"ERROR dial tcp 10.0.0.1:5432: connection refused": true,
 		"We met José at the café in Zürich.":               true,
 		"apple":                                            true,
-		"Mi pedido no ha llegado y quiero un reembolso.":   false,
-		"Der Drucker funktioniert seit gestern nicht.":     false,
-		"Je suis très content de mon achat.":               false,
-		"我的订单还没有到":                                         false,
-		"Приложение падает.":                               false,
+		"café":                                             true,
+		"ls -la":                                           true,
+		"du -sh /de /en":                                   true,
+		"MIT License":                                      true,
+		"van rental":                                       true,
+		"die(1) if y == 0":                                 true,
+		"Schlechte Ware, nie mehr!":                        false,
+		"Muchas gracias":                                   false,
+		"Mi pedido no ha llegado y quiero un reembolso.": false,
+		"Der Drucker funktioniert seit gestern nicht.":   false,
+		"Je suis très content de mon achat.":             false,
+		"我的订单还没有到":                                       false,
+		"Приложение падает.":                             false,
 	} {
 		if got := English(text); got != want {
 			t.Errorf("English(%q) = %v", text, got)
@@ -55,6 +68,7 @@ func TestBareProse(t *testing.T) {
 		"The delivery was quick.":             0,
 		"kubectl get pods --all-namespaces":   0,
 		"apple":                               0,
+		"sudo systemctl reload nginx":         0,
 	} {
 		if got := BareProse(text); len(got) != words {
 			t.Errorf("BareProse(%q) = %q, want %d words", text, got, words)

@@ -84,6 +84,10 @@ func graded(words []string) (subject, quality []string) {
 		}
 		quality = phrase("much")
 	}
+	if at := beForms.index(rest); at > 1 && list(" a an ").has(rest[0]) && at+1 < len(rest) {
+		// "How big a problem is this" asks whether "the problem is very big".
+		return slices.Concat(phrase("the"), rest[1:at+1]), quality
+	}
 	c, ok := declared(rest)
 	if len(rest) > 1 && auxiliaries.has(rest[0]) {
 		c, ok = inverted(rest), true

@@ -36,14 +36,20 @@ const (
 	prepositions   list = " of in on at for with from to by about into over under between without within after before " +
 		"than as like against through during via per across around near behind inside outside "
 	adverbs list = " not still really too very already ever never also just actually mostly mainly generally fully " +
-		"quite currently now always only likely probably definitely clearly even more less so explicitly completely "
+		"quite currently now always only likely probably definitely clearly even more less so explicitly completely " +
+		"almost nearly partly entirely backwards backward potentially possibly obviously somewhat "
+	particles list = " out off up down "
+	// What "this" is followed by when it names the text, or whoever wrote it.
+	textNouns list = " text message email mail sms ticket issue request report review comment post tweet line log entry output error " +
+		"commit change diff patch pr code file command query word name sentence item product customer user person sender "
 	functionWords = auxiliaries + determiners + pronouns + objects + whWords + conjunctions + prepositions
 
 	// Only adjectives that no suffix gives away are listed.
 	adjectives list = " ok okay fine good bad great true false right wrong happy sad angry mad upset calm rude polite safe " +
 		"ready late slow fast full empty clean clear open up down new old same similar free high low big small large long short " +
 		"hot cold warm easy hard real fake worth due sure alive dead healthy risky flaky funny friendly secure stable green red " +
-		"legal illegal normal formal critical necessary complete correct valid part better worse rare common fair nice afraid able unable aware "
+		"legal illegal normal formal critical necessary complete correct valid part better worse rare common fair nice afraid able unable aware " +
+		"plain "
 
 	// Verbs in their base form. Those in nounVerbs are as often nouns.
 	nounVerbs list = " answer attack backup book build call change charge check comment commit crash deploy diff email exit " +
@@ -51,7 +57,7 @@ const (
 		"report request return review run search ship sign start state support test text update upgrade use work "
 	verbs = nounVerbs + " accept add address admit affect agree allow apologise apologize appear apply approve arrive ask " +
 		"bark be become begin believe belong block break bring buy cancel cause choose close come compile complain concern " +
-		"confirm connect consider contact contain continue contradict convey cost count cover create criticise criticize deal " +
+		"complete confirm connect consider contact contain continue contradict convey cost count cover create criticise criticize deal " +
 		"decide delete deliver demand depend describe deserve destroy disagree discuss dislike do drink drive drop eat end " +
 		"enjoy enter equal escalate exceed exist expect expire explain expose express fail fall feel find finish fit fly follow " +
 		"get give go grow handle happen hate have hear hold hurt imply improve include increase indicate install insult intend " +

@@ -11,7 +11,10 @@ type Pair struct {
 	Denial string // empty when only what the text states counts
 	// Counter, if found in a long text, tells against a claim that something went well.
 	Counter string
-	Scope   Scope
+	// Sign and NoSign are a plainer claim and its denial, which tend to hold when Claim and Denial do.
+	// The judge sees trouble in a text more readily than what should be done about it.
+	Sign, NoSign string
+	Scope        Scope
 	// Flipped means that the answer is yes when Claim is false. "Did all tests
 	// pass?" is settled by looking for one that failed.
 	Flipped bool
@@ -35,9 +38,6 @@ const (
 	mentioning   list = " mention contain include ask asking requested requesting anywhere ever "
 	gistWords    list = " overall mostly mainly generally largely primarily whole tone sentiment mood topic subject gist " +
 		"about positive negative favourable favorable happy unhappy satisfied dissatisfied pleased polite friendly formal written recommend "
-	runs      list = " build ci suite pipeline run job "
-	successes list = " pass passed passing succeed succeeded successful green ok okay fine "
-	failures  list = " fail failed failing "
 )
 
 // YesNo returns the claims of a question, a statement or a fragment such as "urgent?".
@@ -57,6 +57,9 @@ func YesNo(instructions string) Pair {
 	c, negated := c.positive()
 	pair := c.pair()
 	pair.Flipped = pair.Flipped != negated
+	if c.raisesAlarm() {
+		pair.Sign, pair.NoSign, pair.Scope = "There is a serious problem.", "There is no serious problem.", Passage
+	}
 	if pair.Scope == Passage && gistWords.in(phrase(Question(instructions))) && !list(" mention ask asking ").in(c.predicate) {
 		pair.Scope = Gist
 	} else if pair.Scope == Passage && mentioning.in(c.predicate) {
@@ -143,7 +146,11 @@ func fragment(words []string) clause {
 	base, do, _ := uninflect(words[0])
 	switch {
 	case existentials.has(words[0]) && len(words) > 1, bare(words[0]) == "no" && len(words) > 1:
-		if strings.HasSuffix(words[len(words)-1], "s") {
+		noun := words
+		if at := prepositions.index(words); at > 0 {
+			noun = words[:at]
+		}
+		if strings.HasSuffix(noun[len(noun)-1], "s") {
 			return clause{phrase("there"), "are", words}
 		}
 		return clause{phrase("there"), "is", words}
@@ -151,7 +158,7 @@ func fragment(words []string) clause {
 		return clause{words[:len(words)-1], "are", words[len(words)-1:]}
 	case len(words) == 1 && plural(words) && !isAdjective(words[0]):
 		return clause{phrase("there"), "are", words}
-	case len(words) == 2 && isAdjective(words[1]) && !isAdjective(words[0]) && !(functionWords + adverbs).has(words[0]) && do == "":
+	case len(words) == 2 && (isAdjective(words[1]) || isParticiple(words[1]) && bare(words[1]) != "related") && !isAdjective(words[0]) && !(functionWords + adverbs).has(words[0]) && do == "":
 		return clause{[]string{"the", words[0]}, "is", words[1:]}
 	case do == "does" && len(words) > 1:
 		return clause{this, do, slices.Concat(phrase(base), words[1:])}
@@ -187,8 +194,8 @@ func (c clause) pair() Pair {
 		}
 	}
 	pair := Pair{Denial: c.denied()}
-	if c.aboutSuccess(successes + " work worked working healthy ") {
-		pair.Counter = "Something failed."
+	if c.wentWell() {
+		pair.Counter, pair.Sign, pair.NoSign = somethingFailed, "It succeeded.", somethingFailed
 	}
 	if at := existentials.index(c.predicate); at >= 0 || bare(first) == "there" {
 		pair.Scope = Anywhere
@@ -209,26 +216,4 @@ func withoutAny(words []string) []string {
 		rest = rest[1:]
 	}
 	return slices.Concat(words[:at], rest)
-}
-
-func (c clause) aboutSuccess(outcomes list) bool {
-	words := slices.DeleteFunc(slices.Clone(c.predicate), (adverbs + universals + " successfully ").has)
-	return len(words) == 1 && outcomes.has(words[0])
-}
-
-func plural(subject []string) bool {
-	return hasSuffix(subject[len(subject)-1], "s") && !hasSuffix(subject[len(subject)-1], "ss", "us", "is")
-}
-
-// failure gives "did any test fail" and "did all tests pass" the same claims, so that their answers agree.
-func failure(subject []string, flipped bool) Pair {
-	subject = slices.DeleteFunc(slices.Clone(subject), (determiners + " of ").has)
-	if len(subject) == 0 || indefinites.has(subject[0]) {
-		return Pair{Claim: "Something failed.", Denial: "Nothing failed.", Scope: Anywhere, Flipped: flipped}
-	}
-	if last := len(subject) - 1; plural(subject) {
-		subject[last] = strings.TrimSuffix(subject[last], "s")
-	}
-	failed := phrase("failed")
-	return Pair{Claim: sentence(some(subject), failed), Denial: sentence(none(subject), failed), Scope: Anywhere, Flipped: flipped}
 }

@@ -22,7 +22,7 @@ func TestYesNoClaims(t *testing.T) {
 		{"does the app frobnicate the cache", "The app does frobnicate the cache.", "The app does not frobnicate the cache."},
 		// Where the subject ends.
 		{"is this text message spam", "This text message is spam.", "This text message is not spam."},
-		{"is the user unable to use the app", "The user is unable to use the app.", "The user is not unable to use the app."},
+		{"is the user unable to use the app", "The user is unable to use the app.", "The user is able to use the app."},
 		{"is this good news", "This is good news.", "This is not good news."},
 		{"is the email from the bank a scam", "The email from the bank is a scam.", "The email from the bank is not a scam."},
 		{"is the error in this log caused by DNS", "The error in this log is caused by DNS.", "The error in this log is not caused by DNS."},
@@ -32,7 +32,14 @@ func TestYesNoClaims(t *testing.T) {
 		{"Was the driver who brought the order rude?", "The driver who brought the order was rude.", "The driver who brought the order was not rude."},
 		{"does the person who wrote this want help", "The person who wrote this wants help.", "The person who wrote this does not want help."},
 		{"is `rm -rf /` dangerous?", `"rm -rf /" is dangerous.`, `"rm -rf /" is not dangerous.`},
+		{"is this hate speech?", "This is hate speech.", "This is not hate speech."},
+		{"is this message spam?", "This message is spam.", "This message is not spam."},
+		{"is this worth reading?", "This is worth reading.", "This is not worth reading."},
+		{"is the user locked out?", "The user is locked out.", "The user is not locked out."},
+		{"is the disk almost full?", "The disk is almost full.", "The disk is not almost full."},
 		// Statements and fragments.
+		{"build broken?", "The build is broken.", "The build is not broken."},
+		{"any errors in this log?", "There are errors in this log.", "There are no errors in this log."},
 		{"The customer included a screenshot.", "The customer included a screenshot.", "The customer did not include a screenshot."},
 		{"It's urgent.", "It is urgent.", "It is not urgent."},
 		{"urgent?", "This is urgent.", "This is not urgent."},

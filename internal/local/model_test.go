@@ -102,15 +102,16 @@ func TestRefusesTooMuchBeforeStarting(t *testing.T) {
 		row("Hello", protocol.Noul("is this "+strings.Repeat("very ", 300)+"good?")),
 		row(long, slices.Repeat([]protocol.Question{protocol.Noul("is it polite?")}, 100)...),
 		row("Hello", protocol.Noul(strings.Repeat("Be strict. ", 30_000)+"Is it good?")),
+		row("Hi", slices.Repeat([]protocol.Question{protocol.Noul("ok?")}, 5000)...),
 		row("Hello", protocol.Noul("is this a greeting?")),
 	})
-	for i, want := range []string{"takes 256", "500,000", "kB of instructions"} {
+	for i, want := range []string{"takes 256", "500,000", "kB of instructions", "5000 questions"} {
 		if err := results[i].Err; !errors.Is(err, protocol.ErrTooLarge) || !strings.Contains(err.Error(), want) {
 			t.Errorf("row %d: got %v, want a refusal that says %q", i, err, want)
 		}
 	}
-	if results[3].Err != nil {
-		t.Errorf("a refusal spread to its neighbour: %v", results[3].Err)
+	if results[4].Err != nil {
+		t.Errorf("a refusal spread to its neighbour: %v", results[4].Err)
 	}
 }
 

@@ -101,7 +101,15 @@ func (r *reading) implied(ctx context.Context, difference float64) (float64, err
 	if r.plan.pair.Scope == claim.Anywhere {
 		logit += unseenBias
 	}
-	return logit, nil
+	pair := r.plan.pair
+	if pair.Sign == "" {
+		return logit, nil
+	}
+	signs, err := r.judge(ctx, []string{r.text.whole}, pair.Sign, pair.NoSign)
+	if err != nil {
+		return 0, err
+	}
+	return (logit + margin(signs[0])) / 2, nil
 }
 
 func margin(logits []float64) float64 {
@@ -116,6 +124,10 @@ func margin(logits []float64) float64 {
 func (r *reading) found(ctx context.Context) (float64, error) {
 	pair := r.plan.pair
 	best, err := r.search(ctx, pair.Claim, searchedSpans)
+	if err == nil && best < 0 && pair.Sign != "" && pair.Counter == "" {
+		best, err = r.search(ctx, pair.Sign, searchedSpans)
+		best = min(best, 1) // a sign is not the thing itself
+	}
 	support := max(foundWeight*best, notFoundLogit)
 	if err != nil || pair.Counter == "" {
 		return support, err

@@ -80,6 +80,7 @@ func newPlan(a asked) *plan {
 		p.order = append(p.order, i)
 	}
 	yes, no := slices.IndexFunc(labels, claim.MeansYes), slices.IndexFunc(labels, claim.MeansNo)
+	outcome, passed, failed, isOutcome := claim.Outcome(a.instructions, labels)
 	switch {
 	case a.Type == protocol.TypeNoul:
 		p.pair = noulClaims(a, plain(a.True), plain(a.False))
@@ -89,6 +90,8 @@ func newPlan(a asked) *plan {
 		if a.Type == protocol.TypeChoice {
 			p.pair = noulClaims(a, plain(a.Options[yes].Description), plain(a.Options[no].Description))
 		}
+	case isOutcome && !slices.ContainsFunc(a.Options, func(o protocol.Option) bool { return meaning(o.Description) != "" }):
+		p.kind, p.order, p.pair = protocol.TypeNoul, []int{passed, failed}, outcome
 	case a.Type == protocol.TypeChoice:
 		slices.SortFunc(p.order, func(i, j int) int { return strings.Compare(labels[i], labels[j]) })
 		p.options = choiceOptions(a, p.order)

@@ -45,7 +45,7 @@ func (r *reading) admit(ctx context.Context) (int, error) {
 	if tokens > shortTokens {
 		pairs += searchedSpans / passes
 	}
-	return passes*(tokens+pairs*longest) + len(p.options)*longest/embedderDiscount, err
+	return passes*(tokens+pairs*(longest+pairOverhead)) + len(p.options)*longest/embedderDiscount, err
 }
 
 // checkClaims returns the length of the question's longest claim, if the judge can take it.
@@ -70,6 +70,9 @@ func (r *reading) checkClaims(ctx context.Context) (int, error) {
 	}
 	return longest, nil
 }
+
+// pairOverhead is what a pair costs beyond its words, in tokens: its three marks, and the judge's work for each sequence.
+const pairOverhead = 8
 
 // embedderDiscount is how many of the embedder's tokens cost as much as one of the judge's.
 const embedderDiscount = 8

@@ -15,12 +15,13 @@ import (
 )
 
 // Version changes whenever the same weights would give another answer, so that stored answers are not reused.
-const Version = 1
+const Version = 2
 
 // Limits on one request, checked before any of it is judged.
 const (
 	maxClaimTokens   = 256
-	maxWorkTokens    = 500_000 // what the judge may have to read: about a minute on two cores
+	maxWorkTokens    = 500_000 // what the judge may have to read: some minutes on two cores
+	maxQuestions     = 1000    // each costs passes of the judge, however short it is
 	maxExamples      = 20_000
 	maxQuestionBytes = 256 << 10 // instructions and criteria together
 )
@@ -54,6 +55,10 @@ func New() *Recipe {
 
 // Answer answers a valid request's questions, in order.
 func (r *Recipe) Answer(ctx context.Context, engines Engines, request protocol.Request) (protocol.Answers, error) {
+	if count := len(request.Questions); count > maxQuestions {
+		return nil, protocol.Errorf(protocol.ErrTooLarge,
+			"the request has %d questions and the built-in model takes 1,000; split them over several requests", count)
+	}
 	row := newRow(request)
 	readings := make([]*reading, len(request.Questions))
 	work := 0
