@@ -25,7 +25,7 @@ func (a *app) groups() []group {
 		}},
 
 		{"Writing and play", []*cobra.Command{
-			a.laughCommand(), a.steerCommand(), a.bisectCommand(), a.physicsCommand(), a.collideCommand(),
+			a.laughCommand(), a.steerCommand(), a.bisectCommand(), a.physicsCommand(), a.collideCommand(), a.chatCommand(),
 		}},
 
 		{"Servers", []*cobra.Command{a.serveCommand()}},

@@ -15,7 +15,6 @@ import (
 
 	"sayso"
 	"sayso/internal/budget"
-	"sayso/internal/config"
 	"sayso/protocol"
 )
 
@@ -141,7 +140,7 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Event
 	}
 	settings := cmp.Or(input.Settings, &Settings{MaxKeys: defaultMaxKeys, MaxUSD: defaultMaxUSD})
 	r := &reply{client: client, info: info, settings: settings, emit: emit, started: time.Now(), budget: budget.New(settings.MaxUSD)}
-	r.result.JudgedBy = info.Name
+	r.result.JudgedBy, r.optionLimit = info.Name, min(cmp.Or(info.MaxOptions, maxOptions), maxOptions)
 	err = r.end(ctx, r.compose(ctx, input))
 	settings.log.append(r.entry(input.Message))
 	return r.result, err
@@ -154,19 +153,29 @@ func (input Input) validate() error {
 	if size := utf8.RuneCountInString(input.Message); size > MaxMessageChars {
 		return protocol.Errorf(protocol.ErrTooLarge, "the message has %d characters and chat takes %d; shorten it", size, MaxMessageChars)
 	}
-	return nil
+	return checkReplies(input.Replies)
 }
 
 func (r *reply) compose(ctx context.Context, input Input) (err error) {
 	if r.talk, err = r.screen(input); err != nil {
 		return err
 	}
-	r.wholeWords = input.WholeWords || r.info.Provider == config.Local
+	r.wholeWords = input.WholeWords || r.info.Learns // only the built-in model does
+	if len(input.Replies) > 0 {
+		return r.pickCanned(ctx, input.Replies)
+	}
 	goal, err := r.plan(ctx)
 	if err != nil {
 		return err
 	}
-	return r.typeOut(ctx, newKeyboard(r.talk, goal, r.result.Word))
+	word, err := r.pickKeyWord(ctx, goal)
+	if err != nil {
+		return err
+	}
+	if r.result.Word = word.text; r.wholeWords {
+		return r.typeOut(ctx, r.newWordboard(goal, word))
+	}
+	return r.typeOut(ctx, newKeyboard(r.talk, goal, word.text))
 }
 
 // end records why the reply ended, and returns the error that is left.

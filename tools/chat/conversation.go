@@ -28,21 +28,29 @@ func (r *reply) screen(input Input) (conversation, error) {
 		texts = append(texts, turn.Message, turn.Reply)
 	}
 	for i, text := range texts {
-		body, _, err := r.rehearse(newRequest(sayso.Text(text), sayso.Noul("Is this a message?")))
-		if err != nil {
+		var err error
+		if texts[i], err = r.screenText(text); err != nil {
 			return conversation{}, err
 		}
-		seen, _, err := protocol.UnmarshalRequest(body)
-		if err != nil {
-			return conversation{}, err
-		}
-		texts[i] = strings.Join(strings.Fields(r.settings.log.screen(seen.State.String())), " ")
 	}
 	talk := conversation{message: texts[0]}
 	for i := 1; i < len(texts); i += 2 {
 		talk.earlier = append(talk.earlier, Turn{clipped(texts[i], MaxMessageChars), clipped(texts[i+1], MaxMessageChars)})
 	}
 	return talk, nil
+}
+
+// screenText returns a text on one line, redacted as it would be for the model and for the log.
+func (r *reply) screenText(text string) (string, error) {
+	if strings.TrimSpace(text) == "" {
+		return "", nil
+	}
+	body, _, err := r.rehearse(newRequest(sayso.Text(text), sayso.Noul("Is this a message?")))
+	if err != nil {
+		return "", err
+	}
+	seen, _, err := protocol.UnmarshalRequest(body)
+	return strings.Join(strings.Fields(r.settings.log.screen(seen.State.String())), " "), err
 }
 
 // clipped returns the start of a text, up to a number of characters.

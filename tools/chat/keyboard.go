@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"sayso"
-	"sayso/tools/chat/internal/vocabulary"
 )
 
 const (
@@ -36,7 +35,7 @@ func newKeyboard(talk conversation, g goal, keyWord string) *keyboard {
 	if g.name == repeatGoal {
 		k.wordLimit = max(maxWords, len(said))
 	}
-	k.known = distinct(slices.Concat(wordsOf(keyWord), g.openers, talk.words(), vocabulary.Words()))
+	k.known = distinct(slices.Concat(wordsOf(keyWord), g.openers, talk.words(), commonWords()))
 	return k
 }
 

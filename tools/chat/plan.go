@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,6 +19,7 @@ type goal struct {
 const (
 	answerGoal = "answer"
 	repeatGoal = "repeat"
+	chatGoal   = "chat"
 )
 
 func goals() []goal {
@@ -31,7 +33,7 @@ func goals() []goal {
 		{"ask", "ask what an unclear message means", []string{"what", "which"}, true},
 		{"correction", "own up to a mistake that the user points out", []string{"sorry"}, true},
 		{"goodbye", "say goodbye", []string{"bye", "goodbye"}, false},
-		{"chat", "make small talk", nil, true},
+		{chatGoal, "make small talk", nil, true},
 	}
 }
 
@@ -41,8 +43,32 @@ func (r *reply) plan(ctx context.Context) (goal, error) {
 	for _, g := range all {
 		question = question.WithOption(g.name, g.aim)
 	}
-	if _, err := r.ask(ctx, Planning, state, question, func(name string) { r.result.Goal = name }); err != nil {
+	if r.info.Learns {
+		state, question = sayso.Text(r.talk.message), taughtPlan()
+	}
+	answer, err := r.ask(ctx, Planning, state, question, nil)
+	if err != nil {
 		return goal{}, err
 	}
-	return all[slices.IndexFunc(all, func(g goal) bool { return g.name == r.result.Goal })], nil
+	best := slices.MaxFunc(all, func(a, b goal) int { return cmp.Compare(answer.Probability(a.name), answer.Probability(b.name)) })
+	r.result.Goal = best.name
+	return best, nil
+}
+
+// taughtPlan shows each goal by the example messages of the keys that it starts with.
+func taughtPlan() sayso.Question {
+	var options []cued
+	for _, g := range goals() {
+		option := cued{name: g.name, about: g.aim}
+		for _, p := range phrases()[g.name] {
+			option.examples = append(option.examples, p.examples...)
+		}
+		if g.name == answerGoal {
+			for _, k := range kinds() {
+				option.examples = append(option.examples, k.examples...)
+			}
+		}
+		options = append(options, option)
+	}
+	return cuedChoice(options, true).WithEscape()
 }

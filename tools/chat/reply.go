@@ -23,17 +23,21 @@ var (
 	errNoneFits = errors.New("none fits")
 )
 
-const topOptions = 5
+const (
+	topOptions = 5
+	maxOptions = 255 // the protocol's
+)
 
 // reply is one reply in the making.
 type reply struct {
-	client     *sayso.Client
-	info       protocol.Info
-	settings   *Settings
-	budget     *budget.Budget
-	started    time.Time
-	talk       conversation
-	wholeWords bool
+	client      *sayso.Client
+	info        protocol.Info
+	settings    *Settings
+	budget      *budget.Budget
+	started     time.Time
+	talk        conversation
+	wholeWords  bool
+	optionLimit int
 
 	mu     sync.Mutex // the groups of a tournament end in any order
 	emit   func(Event)
@@ -48,7 +52,9 @@ func newRequest(state sayso.Content, question sayso.Question) sayso.Request {
 
 // ask makes one request within the reply's cap, and reports it. apply, which may be nil, acts on the answer before that.
 func (r *reply) ask(ctx context.Context, phase Phase, state sayso.Content, question sayso.Question, apply func(picked string)) (sayso.Answer, error) {
-	question.ID, question.Options = string(phase), rotated(question.Options, state.String()+question.Instructions.String())
+	if question.ID = string(phase); phase != Planning {
+		question.Options = rotated(question.Options, state.String()+question.Instructions.String())
+	}
 	request := newRequest(state, question)
 	body, estimate, err := r.rehearse(request)
 	if err != nil {
@@ -141,16 +147,17 @@ type typist interface {
 func (r *reply) typeOut(ctx context.Context, keys typist) error {
 	for r.result.Keys < r.settings.MaxKeys {
 		state, question := keys.next()
-		question.Options = question.Options[:min(len(question.Options), r.maxOptions())]
+		question.Options = question.Options[:min(len(question.Options), r.optionLimit)]
 		answer, err := r.ask(ctx, Typing, state, question, func(key string) {
 			r.result.Reply = keys.press(key)
 			r.result.Keys++
 		})
+		if r.narrow(err, len(question.Options)) {
+			continue
+		}
 		if err != nil || answer.Label() == Send {
 			return err
 		}
 	}
 	return errKeyCap
 }
-
-func (r *reply) maxOptions() int { return min(cmp.Or(r.info.MaxOptions, 255), 255) }

@@ -19,7 +19,7 @@ import (
 	_ "github.com/trustelem/zxcvbn/frequency" // pins the module whose data is read
 )
 
-const size = 10_000
+const size = 9_500
 
 func main() {
 	if len(os.Args) != 2 {
