@@ -18,7 +18,7 @@ func (a *app) groups() []group {
 			a.mapCommand(), a.filterCommand(), a.rankCommand(),
 		}},
 
-		{"Agent skills", []*cobra.Command{
+		{skillsGroup, []*cobra.Command{
 			a.guardCommand(),
 			a.reviewCommand(), a.routeCommand(), a.cannyCommand(), a.curateCommand(),
 			a.compactCommand(), a.navigateCommand(), a.walkCommand(), a.arenaCommand(),
@@ -34,10 +34,10 @@ func (a *app) groups() []group {
 			a.ledgerCommand(), a.labelCommand(), a.gradeCommand(), a.learnCommand(), a.topCommand(), a.evalCommand(),
 		}},
 
-		{setUpGroup, []*cobra.Command{
-			a.loginCommand(), a.logoutCommand(), a.enableCommand(), a.disableCommand(), a.modelsCommand(), a.doctorCommand(), a.demoCommand(),
+		{"Set-up", []*cobra.Command{
+			a.loginCommand(), a.logoutCommand(), a.enableCommand(), a.disableCommand(), a.modelsCommand(), a.doctorCommand(), a.completionCommand(), a.demoCommand(),
 		}},
 	}
 }
 
-const setUpGroup = "Set-up"
+const skillsGroup = "Agent skills"

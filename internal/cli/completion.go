@@ -12,7 +12,6 @@ func (a *app) completionCommand() *cobra.Command {
 		Use:       "completion bash|zsh|fish|powershell",
 		Short:     "Print a shell's completion script",
 		Example:   "  source <(sayso completion bash)",
-		GroupID:   setUpGroup,
 		Args:      argsBetween(1, 1),
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -69,10 +69,18 @@ func Main() int {
 }
 
 func (a *app) run(ctx context.Context, args []string) error {
-	root := a.rootCommand()
+	var root *cobra.Command
+	if len(args) > 0 && args[0] == "guard" { // it runs before every command of an agent, so it builds no others
+		root = a.rootCommand([]group{{skillsGroup, []*cobra.Command{a.guardCommand()}}})
+	} else {
+		root = a.rootCommand(a.groups())
+	}
 	root.SetArgs(commandFirst(root, args))
 	return root.ExecuteContext(ctx)
 }
 
 // Commands returns the tree of commands, for the manual and the completion scripts.
-func Commands() *cobra.Command { return newApp().rootCommand() }
+func Commands() *cobra.Command {
+	a := newApp()
+	return a.rootCommand(a.groups())
+}

@@ -14,7 +14,7 @@ import (
 	"sayso/internal/version"
 )
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *app) rootCommand(groups []group) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "sayso",
 		Short: "Answer typed questions about text, with probabilities",
@@ -39,15 +39,15 @@ Give it a question in quotes, in your own words. With no argument it is interact
 		return fmt.Errorf("%w; see %s --help, or put -- before an argument that starts with a dash", err, cmd.CommandPath())
 	})
 	a.addCommonFlags(root)
-	for _, group := range a.groups() {
+	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {
 			command.GroupID = group.title
 			root.AddCommand(command)
 		}
 	}
-	root.AddCommand(a.completionCommand())
-	root.SetHelpCommandGroupID(setUpGroup)
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.SetHelpCommandGroupID(groups[len(groups)-1].title)
 	return root
 }
 
