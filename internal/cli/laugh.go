@@ -38,6 +38,9 @@ func (a *app) laughCommand() *cobra.Command {
 			if err := cmp.Or(live.end(), err); err != nil {
 				return err
 			}
+			for _, warning := range result.Warnings {
+				a.options.Warn(warning)
+			}
 			return a.finishTool(result, func() []string { return a.drawLanding(result) })
 		},
 	}

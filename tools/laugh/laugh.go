@@ -39,6 +39,7 @@ type Result struct {
 	Rework   []Weak    `json:"rework" jsonschema:"the three lines that landed worst, the worst first"`
 	Audience []Section `json:"audience"`
 	Model    string    `json:"model"`
+	Warnings []string  `json:"warnings,omitempty"`
 }
 
 // Mean is the mean score of some lines; 0 if there are none.
@@ -102,13 +103,18 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 		for i := 0; i < len(cues) && yield(i, nil); i++ {
 		}
 	}
-	result, asked := Result{Audience: sections}, questions(sections, info.Learns)
+	poll := newPoll(sections, info)
+	result, asked := Result{Audience: sections}, poll.questions()
+	if _, alike := poll.(wholeRoom); alike && len(input.Audience) > 0 {
+		result.Warnings = []string{"the built-in model cannot tell listeners apart, so every group reacts alike; a hosted model can"}
+	}
 	request := func(i int) sayso.Request { return input.request(cues[:i+1], asked) }
 	for answered, err := range singly.Ask(ctx, client, positions, request) {
 		if err != nil {
 			return Result{}, err
 		}
-		line := react(cues[answered.Item], sections, answered.Response)
+		sincerity, shares := poll.read(answered.Response)
+		line := react(cues[answered.Item], sections, sincerity, shares)
 		line.Number, result.Model = answered.Item+1, answered.Response.Model
 		if result.Lines = append(result.Lines, line); emit != nil {
 			emit(Progress{Done: line.Number, Total: len(cues), Line: line})
@@ -140,13 +146,13 @@ func (input Input) cues(ctx context.Context, client *sayso.Client) (cues []Cue, 
 	return cues, nil
 }
 
-func react(cue Cue, sections []Section, response sayso.Response) Line {
-	line := Line{Text: cue.Text, Delivery: cue.Delivery, Kind: Sincere, Sincerity: sincerity(response)}
+func react(cue Cue, sections []Section, sincerity float64, shares [][]float64) Line {
+	line := Line{Text: cue.Text, Delivery: cue.Delivery, Kind: Sincere, Sincerity: sincerity}
 	if line.Sincerity < 0.5 {
 		line.Kind = Joke
 	}
 	for i, section := range sections {
-		seats := seatsOf(response.Answer(groupID(i)), section.Seats)
+		seats := seatsOf(shares[i], section.Seats)
 		line.Groups = append(line.Groups, seats)
 		line.Seats.add(seats)
 	}

@@ -1,36 +1,88 @@
 package laugh
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
 
 	"sayso"
+	"sayso/internal/lessons"
 	"sayso/protocol"
 )
 
 const (
 	linesBefore = 3
-	intentID    = "intent"
+	jokeID      = "joke"
+	roomID      = "room"
 )
+
+// reactionLessons holds model-labelled lines. Unaided, the built-in model hardly ever sees a joke.
+//
+//go:embed examples.tsv
+var reactionLessons string
+
+// poll is how a model is asked what the room does.
+type poll interface {
+	questions() []sayso.Question
+	// read returns the probability that the line is sincere, and each group's shares in the order of reactions.
+	read(response sayso.Response) (sincerity float64, shares [][]float64)
+}
+
+func newPoll(sections []Section, info protocol.Info) poll {
+	if info.Learns {
+		return wholeRoom(sections)
+	}
+	return eachGroup(sections)
+}
+
+func reactionQuestion(id, instructions string) sayso.Question {
+	return sayso.Choice(instructions).WithID(id).
+		WithOption(string(Laugh), "The line is humorous.").
+		WithOption(string(Chuckle), "The speaker is gently teasing someone.").
+		WithOption(string(Moved), "The line is heartfelt.").
+		WithOption(string(Groan), "The line is a bad pun.").
+		WithOption(string(Gasp), "The line is shocking news.").
+		WithOption(string(Applause), "The line is a toast or sincere praise.").
+		WithOption(string(Silence), "The line is dull, practical information.")
+}
+
+// eachGroup asks for every group's own reaction.
+type eachGroup []Section
 
 func groupID(i int) string { return fmt.Sprintf("group_%d", i+1) }
 
-func questions(sections []Section, _ bool) []sayso.Question {
-	asked := []sayso.Question{sayso.Choice("What is the `line`?").WithID(intentID).
-		WithOption("joke", "a joke").WithOption("heartfelt", "heartfelt praise").WithOption("plain", "a dry fact")}
+func (sections eachGroup) questions() []sayso.Question {
+	asked := []sayso.Question{sayso.Noul("Is the `line` meant as a joke, whether or not it works?").WithID(jokeID).
+		WithCriteria("The line is meant to be humorous.", "The line is meant sincerely.")}
 	for i, section := range sections {
-		question := sayso.Choice("The listener is: " + section.Name + ". How does this listener react to the `line`?").WithID(groupID(i))
-		for _, reaction := range reactions() {
-			question = question.WithOption(string(reaction), "")
-		}
-		asked = append(asked, question)
+		asked = append(asked, reactionQuestion(groupID(i), "The listener is: "+section.Name+
+			". Given the occasion, the earlier lines and the delivery, how does this listener react to the `line`?"))
 	}
 	return asked
 }
 
-func sincerity(response sayso.Response) float64 {
-	return 1 - response.Answer(intentID).Probability(string(Joke))
+func (sections eachGroup) read(response sayso.Response) (sincerity float64, shares [][]float64) {
+	for i := range sections {
+		shares = append(shares, response.Answer(groupID(i)).Probabilities())
+	}
+	return 1 - response.Answer(jokeID).Probability(protocol.Yes), shares
+}
+
+// wholeRoom suits the built-in model, which cannot imagine a listener and would give every group the same
+// answer at eight times the work.
+type wholeRoom []Section
+
+func (wholeRoom) questions() []sayso.Question {
+	reaction := reactionQuestion(roomID, "How does the audience react to the `line`?")
+	reaction.Examples = lessons.Parse(reactionLessons)
+	return []sayso.Question{reaction}
+}
+
+func (sections wholeRoom) read(response sayso.Response) (sincerity float64, shares [][]float64) {
+	room := response.Answer(roomID)
+	shares = slices.Repeat([][]float64{room.Probabilities()}, len(sections))
+	return max(1-room.Probability(string(Laugh))-room.Probability(string(Chuckle))-room.Probability(string(Groan)), 0), shares
 }
 
 // request asks about the last of the cues.

@@ -112,9 +112,9 @@ func (s *Seats) counts() []*int {
 	return []*int{&s.Laugh, &s.Chuckle, &s.Moved, &s.Groan, &s.Gasp, &s.Applause, &s.Silence}
 }
 
-// seatsOf takes an answer whose outcomes are in the order of reactions.
-func seatsOf(answer sayso.Answer, size int) (seats Seats) {
-	for i, count := range apportion(size, answer.Probabilities()) {
+// seatsOf takes shares in the order of reactions.
+func seatsOf(shares []float64, size int) (seats Seats) {
+	for i, count := range apportion(size, shares) {
 		*seats.counts()[i] = count
 	}
 	return seats

@@ -15,13 +15,15 @@ const (
 	earlierBytes   = 600  // and of the draft so far
 	remembered     = 500  // earlier sentences are searched for a repetition
 	repeatedShare  = 0.8  // of a sentence's words in one earlier sentence make it a repetition
+	echoedShare    = 0.3
 	fewestToRepeat = 3
+	openingLength  = 2   // sentences, which with the goal and the last one say what the draft is about
+	subjectBytes   = 200 // of each of those
 )
 
 // reader knows the sources and the draft so far.
 type reader struct {
-	input  Input
-	learns bool
+	input Input
 
 	sources []passage
 	figures map[string]bool // of the sources and the goal
@@ -29,25 +31,29 @@ type reader struct {
 	wording string          // of the sources
 
 	earlier []passage
-	opening string
+	opening []string
 	count   int
 }
 
-// evidence is a sentence with what code can see of it, which sets a floor under the model's judgments.
+// evidence is a sentence with what code can see of it.
 type evidence struct {
 	sentence.Sentence
-	number                    int
-	opening, earlier, sources string
+	number           int
+	earlier, sources string
+	subject          string // "" if nothing yet says what the draft is about
 
 	specific  bool     // it has a figure, a quotation or a name that could have been made up
-	boasts    bool     // it has a statistic of the kind that is made up most, and there are no sources
+	strangers bool     // it has a name that neither the sources nor the goal has
+	statistic bool     // it has a figure of the kind that is made up most
+	circular  bool     // it says one word over and over
 	unsourced []string // its figures and quotations that the sources lack
 	repeated  bool
+	echoes    bool // it has enough of an earlier sentence's words to be a paraphrase
 }
 
-func newReader(input Input, learns bool) *reader {
+func newReader(input Input) *reader {
 	input.Goal, input.Sources = strings.Join(strings.Fields(input.Goal), " "), strings.TrimSpace(input.Sources)
-	r := &reader{input: input, learns: learns, figures: map[string]bool{}, words: wordsOf(input.Goal), wording: spaced(input.Sources)}
+	r := &reader{input: input, figures: map[string]bool{}, words: wordsOf(input.Goal), wording: spaced(input.Sources)}
 	for _, f := range slices.Concat(figuresIn(input.Sources), figuresIn(input.Goal)) {
 		r.figures[f.key] = true
 	}
@@ -62,30 +68,49 @@ func newReader(input Input, learns bool) *reader {
 }
 
 func (r *reader) read(s sentence.Sentence) evidence {
-	prose := patterns().link.ReplaceAllString(sentence.WithoutCode(s.Text), " ")
+	prose := patterns().noClaim.ReplaceAllString(sentence.WithoutCode(s.Text), " ")
 	words := wordsOf(s.Text)
 	r.count++
 	e := evidence{Sentence: s, number: r.count, unsourced: []string{}, sources: closest(r.sources, words, sourcesBytes)}
 	r.findSpecifics(&e, prose)
+	e.circular = isCircular(prose)
 	if s.Label {
 		return e
 	}
-	if r.opening == "" {
-		r.opening = s.Text
+	e.subject, e.earlier = r.subject(), closest(r.earlier, words, earlierBytes)
+	for _, before := range r.earlier {
+		// A new figure is news, in however familiar words.
+		if share := words.shareIn(before.words); len(words) >= fewestToRepeat && share >= echoedShare && hasFigures(before.text, prose) {
+			e.echoes, e.repeated = true, e.repeated || share >= repeatedShare
+		}
 	}
-	e.opening, e.earlier = r.opening, closest(r.earlier, words, earlierBytes)
-	e.repeated = len(words) >= fewestToRepeat && slices.ContainsFunc(r.earlier, func(p passage) bool {
-		return words.shareIn(p.words) >= repeatedShare && wordsOf(keysOf(prose)).shareIn(wordsOf(keysOf(p.text))) == min(float64(len(figuresIn(prose))), 1)
-	})
+	if len(r.opening) < openingLength {
+		r.opening = append(r.opening, s.Text)
+	}
 	r.earlier = append(r.earlier[max(len(r.earlier)-remembered, 0):], passage{s.Text + " ", words})
 	return e
 }
 
-func keysOf(text string) (keys string) {
-	for _, f := range figuresIn(text) {
-		keys += f.key + " "
+func (r *reader) subject() string {
+	parts := slices.Clone(r.opening)
+	if r.input.Goal != "" {
+		parts = slices.Insert(parts, 0, strings.TrimSuffix(r.input.Goal, ".")+".")
 	}
-	return keys
+	if len(r.earlier) > openingLength {
+		parts = append(parts, r.earlier[len(r.earlier)-1].text)
+	}
+	for i, part := range parts {
+		parts[i] = strings.TrimSpace(chunk.Head(part, subjectBytes))
+	}
+	return strings.Join(parts, " ")
+}
+
+// hasFigures reports whether a text has every figure of another.
+func hasFigures(text, other string) bool {
+	known := figuresIn(text)
+	return !slices.ContainsFunc(figuresIn(other), func(f figure) bool {
+		return !slices.ContainsFunc(known, func(k figure) bool { return k.key == f.key })
+	})
 }
 
 func (r *reader) findSpecifics(e *evidence, prose string) {
@@ -100,7 +125,8 @@ func (r *reader) findSpecifics(e *evidence, prose string) {
 			e.unsourced = append(e.unsourced, quotation)
 		}
 	}
-	names, boasts := namesIn(prose), patterns().boast.MatchString(prose)
-	e.specific = e.specific || boasts || len(names) > 0 && names.shareIn(r.words) < 1
-	e.boasts = boasts && !sourced
+	names := namesIn(prose)
+	e.statistic = patterns().statistic.MatchString(patterns().offer.ReplaceAllString(prose, " "))
+	e.strangers = len(names) > 0 && names.shareIn(r.words) < 1
+	e.specific = e.specific || e.statistic || e.strangers
 }

@@ -15,20 +15,26 @@ const (
 	tens = "twenty thirty forty fifty sixty seventy eighty ninety"
 )
 
-type patternSet struct{ figure, quotation, link, boast *regexp.Regexp }
+type patternSet struct{ figure, quotation, noClaim, statistic, offer *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() patternSet {
 	small, round := strings.ReplaceAll(ones, " ", "|"), strings.ReplaceAll(tens, " ", "|")
 	number := `(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)*|(?:(?:` + round + `)(?:[- ](?:` + small + `))?|` + small + `)\b`
 	const percent = ` ?(?:%|per ?cent\b)`
 	const crowd = `(?:\w+[- ]){0,3}?(?:people|\w{2,}s|staff|men|women|children)\b`
+	const users = `(?:people|users|customers|clients|companies|businesses|teams|developers|families|members|downloads)\b`
 	return patternSet{
 		figure:    regexp.MustCompile(`(?i)\b(` + number + `)(?: ?(hundred|thousand|million|billion|bn|k|m)\b)?(` + percent + `)?`),
 		quotation: regexp.MustCompile(`["“]([^"“”]+)["”]`),
-		link:      regexp.MustCompile(`\]\([^)]*\)|https?://\S+|\[\^?\d+\]`),
-		// A share of some crowd, or a figure on the word of a study that is not named.
-		boast: regexp.MustCompile(`(?i)\b(?:` + number + `)(?:` + percent + ` of| (?:out of|in) (?:every )?(?:` + number + `)) ` + crowd +
-			`|\b(?:stud(?:y|ies)|research|surveys?|scientists|experts|doctors) (?:\w+ )?(?:shows?|showed|found|proves?|says?|agree)\b.*(?:\d|per ?cent)`),
+		// Links, footnote marks and idioms have digits that claim nothing.
+		noClaim: regexp.MustCompile(`\]\([^)]*\)|https?://\S+|\[\^?\d+\]|\b24/7\b|\b[1-4] ?(?:a\.m\.|am\b)`),
+		// A percentage, a multiple, a share of some crowd, a big crowd, or the word of a study.
+		statistic: regexp.MustCompile(`(?i)\b(?:` + number + `)(?:` + percent + `|(?:x\b|×|-?fold\b)| times (?:more|less|as|the|\w+er)\b|` +
+			` (?:out of|in) (?:every )?(?:` + number + `) ` + crowd + `|(?:,000\+?| million| billion) (?:\w+ )?` + users + `)` +
+			`|\b(?:stud(?:y|ies)|research(?:ers)?|surveys?|scientists|experts|doctors)\b.{0,30}\b(?:shows?|showed|found|proves?|proved|says?|agree)\b`),
+		// A percentage that the writer sets, and so cannot have made up.
+		offer: regexp.MustCompile(`(?i)\b100` + percent + `|\d` + percent + ` (?:\w+ )?(?:off|discount|fee|commission|deposit|tax|vat|interest|apr|stake|equity|cotton)\b` +
+			`|\b(?:discount|fee|commission|deposit|tax|vat|interest|charges?) (?:\w+ ){0,2}[\d.]+` + percent),
 	}
 })
 

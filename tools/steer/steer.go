@@ -104,7 +104,8 @@ func Stream(ctx context.Context, client *sayso.Client, draft io.Reader, input In
 			yield(Sentence{}, err)
 			return
 		}
-		reader := newReader(input, info.Learns)
+		reader := newReader(input)
+		judge := newJudge(reader.input, info)
 		cases := func(yield func(evidence, error) bool) {
 			for s, err := range sentence.Scan(draft) {
 				if !yield(reader.read(s), err) {
@@ -112,12 +113,12 @@ func Stream(ctx context.Context, client *sayso.Client, draft io.Reader, input In
 				}
 			}
 		}
-		for answered, err := range singly.Ask(ctx, client, cases, reader.request) {
+		for answered, err := range singly.Ask(ctx, client, cases, judge.request) {
 			if err != nil {
 				yield(Sentence{}, err)
 				return
 			}
-			if !yield(answered.Item.verdict(answered.Response), nil) {
+			if !yield(verdict(judge, answered.Item, answered.Response), nil) {
 				return
 			}
 		}

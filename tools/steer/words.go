@@ -17,7 +17,7 @@ type wordSet map[string]bool
 func wordsOf(text string) wordSet {
 	set := wordSet{}
 	for _, word := range plainWords(text) {
-		if !strings.Contains(commonWords, " "+word+" ") {
+		if !isCommon(word) {
 			set[stem(word)] = true
 		}
 	}
@@ -36,6 +36,20 @@ func stem(word string) string {
 	}
 	return word
 }
+
+// isCircular reports whether one word comes three times, and makes up a quarter of what a text says.
+func isCircular(text string) bool {
+	counts, most, all := map[string]int{}, 0, 0
+	for _, word := range plainWords(text) {
+		if !isCommon(word) {
+			counts[stem(word)]++
+			most, all = max(most, counts[stem(word)]), all+1
+		}
+	}
+	return most >= 3 && 4*most >= all
+}
+
+func isCommon(word string) bool { return strings.Contains(commonWords, " "+word+" ") }
 
 // shareIn returns the share of these words that the other set has too.
 func (w wordSet) shareIn(other wordSet) float64 {
