@@ -33,6 +33,9 @@ type Listener struct {
 	Refuse func(w http.ResponseWriter, reason error)
 	// Drain is how long running requests get to finish. Zero means 30 seconds.
 	Drain time.Duration
+	// AnyHost is for a server that has a secret and may stand behind a tunnel:
+	// every Host passes, and Origin is checked on every address.
+	AnyHost bool
 
 	host   string
 	socket net.Listener
@@ -67,6 +70,9 @@ func (l *Listener) URL() string {
 	return "http://" + net.JoinHostPort(l.host, strconv.Itoa(l.address().Port))
 }
 
+// Loopback reports whether only this machine can connect.
+func (l *Listener) Loopback() bool { return l.address().IP.IsLoopback() }
+
 func (l *Listener) address() *net.TCPAddr { return l.socket.Addr().(*net.TCPAddr) }
 
 // Close frees the port of a listener that will not be served.
@@ -75,7 +81,7 @@ func (l *Listener) Close() error { return l.socket.Close() }
 // Serve runs handler until ctx ends, then stops accepting and waits for running
 // requests. Their contexts end only when the client hangs up or Drain has passed.
 func (l *Listener) Serve(ctx context.Context, handler http.Handler) error {
-	if l.address().IP.IsLoopback() {
+	if l.Loopback() || l.AnyHost {
 		handler = l.guard(handler)
 	}
 	server := &http.Server{
@@ -122,7 +128,7 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 func (l *Listener) check(r *http.Request) error {
 	name := (&url.URL{Host: r.Host}).Hostname()
 	ip, _ := netip.ParseAddr(name)
-	if !ip.IsLoopback() && !strings.EqualFold(name, "localhost") && !strings.EqualFold(name, l.host) {
+	if !l.AnyHost && !ip.IsLoopback() && !strings.EqualFold(name, "localhost") && !strings.EqualFold(name, l.host) {
 		return errors.New("the Host header does not name this machine; call the server as localhost or 127.0.0.1")
 	}
 	if origin := r.Header.Get("Origin"); origin != "" {
