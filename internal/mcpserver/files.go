@@ -41,7 +41,7 @@ func (c *call) locate(ctx context.Context, given string) (place, error) {
 	holder := func(path string) int {
 		return slices.IndexFunc(folders, func(folder string) bool { return within(folder, path) })
 	}
-	missing := false
+	outside := false
 	for _, base := range folders {
 		named := filepath.Clean(expandHome(given))
 		if !filepath.IsAbs(named) {
@@ -50,15 +50,15 @@ func (c *call) locate(ctx context.Context, given string) (place, error) {
 		path, exists := resolve(named)
 		switch i := holder(path); {
 		case i < 0:
+			outside = true
 		case !exists:
-			missing = true
 		case redact.SecretFile(named) || redact.SecretFile(path) || c.holdsKeys(path):
 			return place{}, fmt.Errorf("%s exists to hold secrets, so it is never read; choose another", given)
 		default:
 			return place{folders[i], path, named}, nil
 		}
 	}
-	if missing {
+	if !outside {
 		return place{}, fmt.Errorf("there is no %s among the folders that this server may read (%s); check the path", given, strings.Join(folders, ", "))
 	}
 	return place{}, fmt.Errorf("%s is outside the folders that this server may read (%s); ask the user to start `sayso mcp` with --allow-dir FOLDER", given, strings.Join(folders, ", "))

@@ -43,7 +43,7 @@ func (s *Server) addKit() {
 	add(s, tool{
 		name: "bisect", title: "Semantic Bisect", runs: true,
 		description: "Semantic Bisect: find the commit where a command's output went wrong in a way that no test catches, such as a message that turned rude. " +
-			"It RUNS the command at old commits, in a temporary worktree that leaves the checkout alone. It returns first_bad, or a range if skipped commits hide the culprit.",
+			"Use it when you know a commit that was good. It RUNS the command at old commits, in a temporary worktree that leaves the checkout alone. It returns first_bad, or a range if skipped commits hide the culprit.",
 	}, runBisect)
 }
 

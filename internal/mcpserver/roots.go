@@ -1,3 +1,4 @@
+//nolint:staticcheck // the protocol deprecates roots, but they are how today's clients name their project
 package mcpserver
 
 import (
@@ -5,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -25,59 +24,8 @@ const (
 // errNeedRoots ends a call that the client is to repeat with its roots.
 var errNeedRoots = errors.New("the client's roots are needed")
 
-func ownFolders(options Options) (folders []string, err error) {
-	if dir, err := realFolder(options.WorkDir); err == nil && !tooWide(dir) {
-		folders = append(folders, dir)
-	}
-	for _, given := range options.AllowDirs {
-		if given == "" {
-			return nil, errors.New("--allow-dir is empty; name a folder")
-		}
-		dir, err := realFolder(expandHome(given))
-		if err != nil {
-			return nil, fmt.Errorf("cannot allow %s: %w; give --allow-dir a folder that exists", given, err)
-		}
-		folders = appendNew(folders, dir)
-	}
-	return folders, nil
-}
-
-func appendNew(folders []string, dir string) []string {
-	if slices.Contains(folders, dir) {
-		return folders
-	}
-	return append(folders, dir)
-}
-
-// tooWide reports whether dir is one that a desktop client starts servers in by accident.
-func tooWide(dir string) bool {
-	if filepath.Dir(dir) == dir {
-		return true
-	}
-	home, err := realFolder(expandHome("~"))
-	return err == nil && within(dir, home)
-}
-
-func realFolder(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err == nil {
-		path, err = filepath.EvalSymlinks(path)
-	}
-	if err != nil {
-		return "", err
-	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return "", errors.New("it is not a folder")
-	}
-	return path, nil
-}
-
-// expandHome does what a shell would have done; clients start servers without one.
-func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
-		return home + path[1:]
-	}
-	return path
+func rootsRequest() *mcp.CallToolResult {
+	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{rootsKey: &mcp.ListRootsParams{}}}
 }
 
 // applyPolicy brings in the policy of every folder before text can leave the process, whether or not the call names a file.
@@ -138,6 +86,9 @@ func (c *call) roots(ctx context.Context) (folders []string, err error) {
 
 // withoutRoots lets a call go on in the server's own folders, unless an unknown root might forbid sending.
 func (c *call) withoutRoots(cause error) error {
+	if refusal, ok := errors.AsType[*jsonrpc.Error](cause); ok && refusal.Code == jsonrpc.CodeMethodNotFound {
+		return nil // it has none after all
+	}
 	if info, err := c.client.Info(); err == nil && !info.Remote() {
 		return nil
 	}

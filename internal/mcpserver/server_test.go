@@ -110,9 +110,9 @@ func (r rig) succeeds(tool, arguments string, wants ...string) string {
 	return r.expect(false, tool, arguments, append(wants, `{"usage":`))
 }
 
-func (r rig) fails(tool, arguments string, wants ...string) string {
+func (r rig) fails(tool, arguments string, wants ...string) {
 	r.Helper()
-	return r.expect(true, tool, arguments, wants)
+	r.expect(true, tool, arguments, wants)
 }
 
 // tree makes a folder from pairs of a path and its text.
@@ -157,7 +157,7 @@ func TestEveryToolAnswersWithinItsSchema(t *testing.T) {
 		"review":   {`{"diff": ` + diff + `}`, `"path":"a.go"`},
 		"route":    {`{"task": "fix a typo", "map": {"fast": "m", "standard": "m", "frontier": "m"}}`, `"model":"m"`},
 		"canny":    {`{"claim": "the tests pass", "tests": "--- FAIL: TestA (0.00s)\nFAIL\n", "diff": ` + diff + `}`, `"verdict":"reject"`},
-		"curate":   {`{"records": "not json"}`, `"dropped":1`},
+		"curate":   {`{"records": "not json\n{\"text\": \"Tomatoes need water every other day.\"}"}`, `{"line":1,"verdict":"drop"`},
 		"compact":  {`{"task": "find the toast", "file": "speech.txt"}`, `"lines":2`},
 		"navigate": {`{"issue": "tomatoes need water", "top": 1.0}`, `"path":"notes/garden.md"`},
 		"walk":     {`{"question": "how long are backups kept?", "vault": "notes"}`, `"page":"index.md"`},

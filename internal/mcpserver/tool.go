@@ -78,7 +78,7 @@ func (s *Server) handler(input *jsonschema.Schema, run func(context.Context, *ca
 		_, keep := errors.AsType[partial](err)
 		switch {
 		case errors.Is(err, errNeedRoots):
-			return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{rootsKey: &mcp.ListRootsParams{}}}, nil
+			return rootsRequest(), nil
 		case err == nil:
 			return success(out, meter())
 		case keep:
@@ -100,7 +100,7 @@ func explain(err error, input *jsonschema.Schema) string {
 	words := strings.SplitAfter(message, " ")
 	for i, word := range words {
 		flag, isFlag := strings.CutPrefix(strings.TrimRight(word, " ,;."), "--")
-		for _, name := range []string{strings.ReplaceAll(flag, "-", "_"), flag + "_seconds"} {
+		for _, name := range []string{strings.ReplaceAll(flag, "-", "_"), flag + "s", flag + "_seconds"} {
 			if isFlag && input.Properties[name] != nil {
 				words[i] = strings.Replace(word, "--"+flag, `"`+name+`"`, 1)
 			}
