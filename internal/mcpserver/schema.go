@@ -129,7 +129,12 @@ func decode[T any](arguments []byte, into *T) error {
 	if len(arguments) == 0 {
 		return nil
 	}
-	err := json.Unmarshal(arguments, into, jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFromFunc(decodeWhole)))
+	// Half an emoji, as JavaScript leaves when it cuts a text, becomes U+FFFD.
+	mended, err := jsontext.AppendFormat(nil, arguments, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return fmt.Errorf("wrong arguments: %w", err)
+	}
+	err = json.Unmarshal(mended, into, json.WithUnmarshalers(json.UnmarshalFromFunc(decodeWhole)))
 	if invalid, ok := errors.AsType[*protocol.Error](err); ok {
 		return invalid
 	}

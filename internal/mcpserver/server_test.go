@@ -201,6 +201,10 @@ func TestOptionsKeepTheirOrder(t *testing.T) {
 	}
 }
 
+func TestHalfAnEmojiIsStillText(t *testing.T) {
+	connect(t, setup{}).succeeds("jev_ask", `{"state": "cut here \ud83d", `+spam+`}`)
+}
+
 func TestBadArgumentsSayWhatToDo(t *testing.T) {
 	var notes []string
 	for i := range 40 {
