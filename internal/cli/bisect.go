@@ -24,14 +24,16 @@ func (a *app) bisectCommand() *cobra.Command {
 		Args:    argsBetween(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			input.Gate = a.options.Floor
-			var printErr error
-			result, err := bisect.Run(cmd.Context(), a.client(), input, func(p bisect.Progress) {
-				if !a.json {
-					printErr = cmp.Or(printErr, a.printf("%s\n", a.drawStep(p.Step)))
-				}
+			// Every signal that would end the process, a second ctrl-c too, has to wait until the worktree is removed.
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+			defer stop()
+			ctx, live := a.liveLines(ctx)
+			a.showProgress("checking both ends")
+			result, err := bisect.Run(ctx, a.client(), input, func(p bisect.Progress) {
+				live.print(a.drawStep(p.Step))
 				a.showProgress(render.Count(p.Done, "commit") + " checked")
 			})
-			if err := cmp.Or(err, printErr); err != nil {
+			if err := cmp.Or(live.end(), err); err != nil {
 				return err
 			}
 			for _, warning := range result.Warnings {

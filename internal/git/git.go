@@ -23,6 +23,7 @@ func Run(ctx context.Context, dir string, args ...string) (string, error) {
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	})
 	command.Env = append(command.Env, "GIT_TERMINAL_PROMPT=0")
+	ignoreTerminal(command)
 	output, err := command.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		said, _, _ := strings.Cut(strings.TrimSpace(string(failed.Stderr)), "\n")

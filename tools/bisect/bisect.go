@@ -5,12 +5,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"sayso"
-	"sayso/internal/git"
 )
 
 // Defaults for what Input leaves out.
@@ -72,11 +69,16 @@ type Progress struct {
 
 // Run bisects in a temporary worktree, which it removes however it ends. emit may be nil.
 func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progress)) (result Result, err error) {
-	good, bad, err := ends(ctx, input)
+	s := search{prober: prober{client: client, input: input}, emit: emit, result: Result{Range: []Commit{}, Warnings: []string{}}}
+	good, bad, err := s.findEnds(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	if err := client.Restrict(input.Repo); err != nil {
+		return Result{}, err
+	}
+	info, err := client.Info()
+	if err != nil {
 		return Result{}, err
 	}
 	tree, err := newWorktree(ctx, input.Repo, bad.Hash)
@@ -85,8 +87,7 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	}
 	defer func() { err = errors.Join(err, tree.remove(ctx)) }()
 
-	s := search{prober: prober{client: client, input: input, tree: tree}, emit: emit}
-	s.result = Result{Range: []Commit{}, Warnings: []string{}}
+	s.tree, s.learns = tree, info.Learns
 	if err := s.checkEnds(ctx, good, bad); err != nil {
 		return Result{}, err
 	}
@@ -95,24 +96,6 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	}
 	s.result.Model = s.model
 	return s.result, nil
-}
-
-func ends(ctx context.Context, input Input) (good, bad Commit, err error) {
-	if strings.TrimSpace(input.Command) == "" || strings.TrimSpace(input.Symptom) == "" || input.Good == "" {
-		return good, bad, errors.New("bisect needs a good commit, a command and a symptom; give --good, --cmd and --symptom")
-	}
-	if !(input.TimeoutSeconds >= 0) {
-		return good, bad, errors.New("the timeout is negative; give a number of seconds")
-	}
-	good, goodErr := resolve(ctx, input.Repo, input.Good)
-	bad, badErr := resolve(ctx, input.Repo, cmp.Or(input.Bad, "HEAD"))
-	if err := cmp.Or(goodErr, badErr); err != nil {
-		return good, bad, err
-	}
-	if _, err := git.Run(ctx, input.Repo, "merge-base", "--is-ancestor", good.Hash, bad.Hash); err != nil || good == bad {
-		return good, bad, errors.New("the good commit is not an ancestor of the bad one; give an older one, such as what git merge-base prints for the two")
-	}
-	return good, bad, nil
 }
 
 type search struct {
@@ -125,40 +108,6 @@ func (s *search) note(step Step) {
 	if s.result.Steps = append(s.result.Steps, step); s.emit != nil {
 		s.emit(Progress{len(s.result.Steps), step})
 	}
-}
-
-// checkEnds stops a search that could only find a wrong commit.
-func (s *search) checkEnds(ctx context.Context, good, bad Commit) (err error) {
-	if s.bad, err = s.checkEnd(ctx, bad, Bad); err != nil {
-		return err
-	}
-	if s.good, err = s.checkEnd(ctx, good, Good); err == nil && s.good == s.bad {
-		return fmt.Errorf("the command prints the same at both ends (%.80q); check it, and note that it runs in a clean checkout", s.good.output)
-	}
-	return err
-}
-
-func (s *search) checkEnd(ctx context.Context, commit Commit, want Verdict) (outcome, error) {
-	o, err := s.run(ctx, commit)
-	if err != nil {
-		return o, err
-	}
-	if o.stopped != "" {
-		return o, fmt.Errorf("at the %s end %s; raise --timeout, or change the command", want, o.stopped)
-	}
-	step, err := s.ask(ctx, commit, o)
-	if err != nil {
-		return o, err
-	}
-	s.note(step)
-	switch step.Verdict {
-	case want:
-	case Skip:
-		s.result.Warnings = append(s.result.Warnings, fmt.Sprintf("at the %s end %s; taking your word for it", want, step.Why))
-	default:
-		return o, fmt.Errorf("the %s end looks %s: it prints %.80q; check the two ends, or reword the symptom", want, step.Verdict, o.output)
-	}
-	return o, nil
 }
 
 // narrow lets git choose the commits, which keeps the search right across merges.

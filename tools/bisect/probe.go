@@ -5,21 +5,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"sayso"
 	"sayso/internal/child"
-	"sayso/internal/chunk"
-	"sayso/protocol"
+	"sayso/internal/odds"
 )
 
 const (
-	outputBytes = 200_000 // of the end of a command's output
-	pieceBytes  = 20_000
+	outputBytes    = 200_000 // of the end of a command's output
+	longestSeconds = 1e9     // more would overflow a Duration
+	doesNotRun     = "the program does not build, or crashes"
 )
 
 // outcome is what the command did at one commit.
@@ -36,6 +39,8 @@ type prober struct {
 	tree      worktree
 	good, bad outcome // at the two ends
 	model     string
+	learns    bool    // the model is the built-in one
+	threshold float64 // the log-odds over which an output shows the symptom
 }
 
 func (p *prober) run(ctx context.Context, commit Commit) (outcome, error) {
@@ -43,7 +48,7 @@ func (p *prober) run(ctx context.Context, commit Commit) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	limit := time.Duration(cmp.Or(p.input.TimeoutSeconds, DefaultTimeoutSeconds) * float64(time.Second))
+	limit := time.Duration(min(cmp.Or(p.input.TimeoutSeconds, DefaultTimeoutSeconds), longestSeconds) * float64(time.Second))
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	result, err := child.Command{Line: p.input.Command, Dir: dir, Keep: outputBytes}.Run(limited)
@@ -60,35 +65,18 @@ func (p *prober) run(ctx context.Context, commit Commit) (outcome, error) {
 	return outcome{output: strings.TrimSpace(output), status: result.Status}, err
 }
 
-// ask returns the model's verdict on an output. The piece likeliest to show the symptom decides.
-func (p *prober) ask(ctx context.Context, commit Commit, o outcome) (Step, error) {
-	shows := sayso.Noul(p.input.Symptom).WithID("symptom")
-	shows.Gate.Floor = cmp.Or(p.input.Gate, new(DefaultGate))
-	questions := []sayso.Question{shows}
-	if o.status != 0 {
-		questions = append(questions, sayso.Noul("Did the program fail to build or start?").WithID("broken").
-			WithCriteria("This is a compiler error, a syntax error or a missing module.", "This is the program's own message."))
+// step turns what the model saw into a verdict.
+func (p *prober) step(commit Commit, seen sighting) Step {
+	step := Step{Commit: commit, Verdict: Good, Probability: odds.Probability(seen.logOdds - p.threshold)}
+	switch {
+	case math.Abs(2*step.Probability-1) < *cmp.Or(p.input.Gate, new(DefaultGate)):
+		step.Verdict, step.Why = Skip, "the model is unsure"
+	case step.Probability > 0.5:
+		step.Verdict = Bad
+	case seen.broken:
+		step.Verdict, step.Why = Skip, doesNotRun
 	}
-	step, broken := Step{Commit: commit, Probability: -1}, false
-	for _, piece := range chunk.Split(cmp.Or(o.output, fmt.Sprintf("The command printed nothing, and exited with status %d.", o.status)), pieceBytes) {
-		response, err := p.client.Do(ctx, sayso.Request{State: sayso.Text(piece), Questions: questions, Origin: protocol.Origin{Tool: "bisect", Source: commit.Hash}})
-		if err := cmp.Or(err, response.Err()); err != nil {
-			return Step{}, err
-		}
-		if answer := response.Answers[0]; answer.Probability(protocol.Yes) > step.Probability {
-			step.Probability, step.Verdict, step.Why = answer.Probability(protocol.Yes), Good, ""
-			if answer.Action == sayso.Act {
-				step.Verdict = Bad
-			} else if answer.Action == sayso.Escalate {
-				step.Verdict, step.Why = Skip, "the model is unsure"
-			}
-		}
-		broken, p.model = broken || response.Answer("broken").Action == sayso.Act, response.Model
-	}
-	if broken && step.Verdict != Bad {
-		step.Verdict, step.Why = Skip, "the program does not build or start"
-	}
-	return step, nil
+	return step
 }
 
 // judge returns the verdict on a commit between the ends. Code decides what it can.
@@ -103,18 +91,37 @@ func (p *prober) judge(ctx context.Context, commit Commit) (Step, error) {
 		return Step{commit, Bad, 1, "the same as at the bad end"}, nil
 	case o.stopped != "":
 		return Step{commit, Skip, 0.5, o.stopped}, nil
-	case o.brokenBuild() && !p.bad.brokenBuild():
-		return Step{commit, Skip, 0.5, "the program does not build or start"}, nil
+	case o.broken() && !p.bad.broken() && !p.good.broken():
+		return Step{commit, Skip, 0.5, doesNotRun}, nil
 	}
-	step, err := p.ask(ctx, commit, o)
+	seen, err := p.look(ctx, commit, o)
+	step := p.step(commit, seen)
 	// A crash hides the symptom, so its absence proves nothing.
-	if step.Verdict == Good && o.status != 0 && o.status != p.good.status {
+	if step.Verdict == Good && o.status != 0 && o.status != p.good.status && !o.readsLike(p.good) {
 		step.Verdict, step.Why = Skip, fmt.Sprintf("the command fails in another way, with status %d", o.status)
 	}
 	return step, err
 }
 
-func (o outcome) brokenBuild() bool {
-	return o.status == 126 || o.status == 127 || o.status != 0 && regexp.MustCompile(`(?im)syntax ?error|IndentationError|ImportError|ModuleNotFoundError|`+
-		`cannot find (module|package|symbol)|could not compile|(build|compilation) failed|undefined(:| reference)|^error(\[E\d+\]| TS\d+)|^\S+:\d+:\d+: `).MatchString(o.output)
+func (o outcome) readsLike(other outcome) bool {
+	return other.output != "" && slices.Equal(wordsOf(o.output), wordsOf(other.output))
+}
+
+// wordsOf leaves out figures, such as a time or a version, which differ from run to run.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// broken reports whether the output is a toolchain's or a crash's, not the program's own.
+func (o outcome) broken() bool {
+	const (
+		build = `syntax ?error|IndentationError|ImportError|ModuleNotFoundError|cannot find (module|package|symbol)|could not compile|` +
+			`(build|compilation) (failed|error|(is )?broken)|broken build|undefined reference|^error(\[E\d+\]| TS\d+)|^make.*: \*\*\*|^npm (ERR!|error)|command not found`
+		crash = `^Traceback \(most|^panic: |panicked at|Segmentation fault|^Exception in thread|^\s+at .+:\d+\)?$`
+	)
+	pattern := build + "|" + crash
+	if o.status != 0 {
+		pattern += `|undefined:|^\S+:\d+:\d+: ` // with status 0 this is only a warning
+	}
+	return o.status == 126 || o.status == 127 || regexp.MustCompile("(?im)"+pattern).MatchString(o.output)
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -64,28 +65,61 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if len(input.Things) < 2 || len(input.Things) > MaxThings || slices.ContainsFunc(input.Things, unusable) {
 		return Result{}, fmt.Errorf(`physics takes from 2 to %d things; name each in a few words, such as "a rubber duck"`, MaxThings)
 	}
+	if len(input.How) > maxBytes || len(input.Setting) > maxBytes {
+		return Result{}, fmt.Errorf("the way or the setting is over %d bytes; give each in a few words", maxBytes)
+	}
+	info, err := client.Info()
+	if err != nil {
+		return Result{}, err
+	}
 	var result Result
-	var requests []sayso.Request
 	for i, first := range input.Things {
 		for _, second := range input.Things[i+1:] {
 			result.Collisions = append(result.Collisions, Collision{First: first, Second: second})
-			requests = append(requests, sayso.Request{
-				State: sayso.Text(input.scene(first, second)), Questions: questions(first, second), Origin: protocol.Origin{Tool: "physics", Private: true},
-			})
 		}
 	}
+	judge := askModel
+	if info.Learns {
+		judge = askRulebook
+	}
 	done := 0
-	for response, err := range client.Stream(ctx, slices.Values(requests)) {
+	for response, err := range judge(ctx, client, input, slices.Clone(result.Collisions)) {
 		if err := cmp.Or(err, response.Err()); err != nil {
 			return Result{}, err
 		}
 		collision := &result.Collisions[done]
 		collision.read(response)
 		if done, result.Model = done+1, response.Model; emit != nil {
-			emit(Progress{done, len(requests), *collision})
+			emit(Progress{done, len(result.Collisions), *collision})
 		}
 	}
 	return result, nil
+}
+
+func askModel(ctx context.Context, client *sayso.Client, input Input, pairs []Collision) iter.Seq2[sayso.Response, error] {
+	return client.Stream(ctx, func(yield func(sayso.Request) bool) {
+		for _, p := range pairs {
+			origin := protocol.Origin{Tool: "physics", Private: true}
+			if !yield(sayso.Request{State: sayso.Text(input.scene(p.First, p.Second)), Questions: questions(p.First, p.Second), Origin: origin}) {
+				return
+			}
+		}
+	})
+}
+
+func askRulebook(ctx context.Context, client *sayso.Client, input Input, pairs []Collision) iter.Seq2[sayso.Response, error] {
+	return func(yield func(sayso.Response, error) bool) {
+		scene, err := sortScene(ctx, client, input)
+		if err != nil {
+			yield(sayso.Response{}, err)
+			return
+		}
+		for _, p := range pairs {
+			if !yield(sayso.Response{Model: scene.model, Answers: scene.answers(p.First, p.Second)}, context.Cause(ctx)) {
+				return
+			}
+		}
+	}
 }
 
 func (in Input) scene(first, second string) string {

@@ -2,11 +2,11 @@ package steer
 
 import (
 	_ "embed"
-	"math"
 
 	"sayso"
 	"sayso/internal/chunk"
 	"sayso/internal/lessons"
+	"sayso/internal/odds"
 	"sayso/protocol"
 )
 
@@ -68,24 +68,17 @@ func (t taught) request(e evidence) sayso.Request {
 func (taught) read(e evidence, response sayso.Response) judgments {
 	j := judgments{onGoal: 1, adds: 1 - yes(response, fillerID), repeats: yes(response, repeatsID), invented: yes(response, inventedID)}
 	if e.subject != "" {
-		logit := relatedWeight*logOdds(yes(response, relatedID)) + asideWeight*logOdds(yes(response, asideID)) + onGoalBias
+		logit := relatedWeight*odds.Log(yes(response, relatedID)) + asideWeight*odds.Log(yes(response, asideID)) + onGoalBias
 		if e.earlier == "" {
 			logit += hookBonus
 		}
-		j.onGoal = sigmoid(logit)
+		j.onGoal = odds.Probability(logit)
 	}
 	if e.circular {
-		j.adds = sigmoid(logOdds(j.adds) - circularWeight)
+		j.adds = odds.Probability(odds.Log(j.adds) - circularWeight)
 	}
 	if e.statistic && e.sources == "" {
-		j.invented = sigmoid(logOdds(j.invented) + statisticWeight)
+		j.invented = odds.Probability(odds.Log(j.invented) + statisticWeight)
 	}
 	return j
-}
-
-func sigmoid(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }
-
-func logOdds(p float64) float64 {
-	p = min(max(p, 0.001), 0.999)
-	return math.Log(p / (1 - p))
 }
