@@ -31,16 +31,21 @@ type phrase struct {
 // kind is a class of short answers.
 type kind struct {
 	cued
+	form  string // of the questions that it can answer
 	words []string
 }
 
+// The sections of kinds.txt.
+const (
+	openQuestion   = "open"
+	closedQuestion = "yes or no"
+	eitherQuestion = "either"
+	hardQuestion   = "hard"
+)
+
 var phrases = sync.OnceValue(func() map[string][]phrase {
-	sections, section := make(map[string][]phrase), ""
-	for row := range rows(phrasesFile) {
-		if strings.HasPrefix(row[0], "[") {
-			section = strings.Trim(row[0], "[]")
-			continue
-		}
+	sections := make(map[string][]phrase)
+	for section, row := range rows(phrasesFile) {
 		words, next, _ := strings.Cut(row[0], " > ")
 		sections[section] = append(sections[section], phrase{cued{words, row[1], examplesIn(row[2])}, next})
 	}
@@ -48,20 +53,24 @@ var phrases = sync.OnceValue(func() map[string][]phrase {
 })
 
 var kinds = sync.OnceValue(func() (all []kind) {
-	for row := range rows(kindsFile) {
-		all = append(all, kind{cued{name: row[0], examples: examplesIn(row[1])}, strings.Fields(row[2])})
+	for form, row := range rows(kindsFile) {
+		all = append(all, kind{cued{name: row[0], examples: examplesIn(row[1])}, form, strings.Fields(row[2])})
 	}
 	return all
 })
 
-func rows(file string) iter.Seq[[3]string] {
-	return func(yield func([3]string) bool) {
+// rows yields each line's three cells, with the [section] that it stands in.
+func rows(file string) iter.Seq2[string, [3]string] {
+	return func(yield func(string, [3]string) bool) {
+		section := ""
 		for line := range strings.Lines(file) {
 			var row [3]string
 			for i, cell := range strings.SplitN(line, "|", len(row)) {
 				row[i] = strings.TrimSpace(cell)
 			}
-			if row[0] != "" && row[0][0] != '#' && !yield(row) {
+			if strings.HasPrefix(line, "[") {
+				section = strings.Trim(row[0], "[]")
+			} else if row[0] != "" && row[0][0] != '#' && !yield(section, row) {
 				return
 			}
 		}
@@ -75,9 +84,12 @@ func examplesIn(cell string) []string {
 	return strings.Split(cell, "; ")
 }
 
-// cuedChoice asks which option a message calls for. The wording is the one that the built-in model reads best.
+// aboutWhat is the wording that the built-in model reads best.
+const aboutWhat = "What is this message about?"
+
+// cuedChoice asks which option a message calls for.
 func cuedChoice(options []cued, learns bool) sayso.Question {
-	question := sayso.Choice("What is this message about?")
+	question := sayso.Choice(aboutWhat)
 	var examples []sayso.Example
 	for _, option := range options {
 		question = question.WithOption(option.name, option.about)

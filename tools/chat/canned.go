@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 const MaxReplies = 5000
 
 // cannedChars is how much of a canned reply the model reads.
-const cannedChars = 400
+const cannedChars = 300
 
 // ParseReplies reads canned replies, one a line. A line may first say what it answers, followed by a tab.
 func ParseReplies(text string) ([]Canned, error) {
@@ -46,27 +47,60 @@ func checkReplies(replies []Canned) error {
 }
 
 func (r *reply) pickCanned(ctx context.Context, replies []Canned) error {
-	var options []protocol.Option
-	texts := map[string]string{protocol.NoneOfThese: ""}
-	for i, canned := range slices.Compact(slices.Clone(replies)) {
-		// Redacted before it is clipped, which could leave half a secret.
-		name, err := r.screenText(canned.Text)
-		if err != nil {
-			return err
-		}
-		name = clipped(name, cannedChars)
-		if known, taken := texts[name]; taken && known == canned.Text && canned.When == "" {
-			continue
-		} else if taken {
-			name = fmt.Sprintf("%s (%d)", name, i+1)
-		}
-		texts[name], options = canned.Text, append(options, protocol.Option{Name: name, Description: sayso.Text(canned.When)})
+	options, texts, err := r.cannedOptions(replies)
+	if err != nil {
+		return err
 	}
-	state, instructions := r.talk.state(), "Which reply answers the last message?"
-	if r.wholeWords {
-		state, instructions = sayso.Text(r.talk.message), "What is this message about?"
+	var answer sayso.Answer
+	if r.info.Learns {
+		answer, err = r.pickAndCheck(ctx, options)
+	} else {
+		answer, err = r.tournament(ctx, r.talk.state(), sayso.Choice("Which reply answers the last message?").WithEscape(), options)
 	}
-	answer, err := r.tournament(ctx, state, instructions, options)
 	r.result.Reply = texts[answer.Label()]
 	return err
+}
+
+// cannedOptions returns an option for each distinct reply, and the reply that each option's name stands for.
+func (r *reply) cannedOptions(replies []Canned) (options []protocol.Option, texts map[string]string, err error) {
+	texts = map[string]string{protocol.NoneOfThese: ""}
+	seen := make(map[Canned]bool)
+	for i, canned := range replies {
+		if seen[canned] {
+			continue
+		}
+		seen[canned] = true
+		// Redacted before they are clipped, which could leave half a secret.
+		name, nameErr := r.screenText(canned.Text)
+		when, whenErr := r.screenText(canned.When)
+		if err := cmp.Or(nameErr, whenErr); err != nil {
+			return nil, nil, err
+		}
+		name = clipped(name, cannedChars)
+		if _, taken := texts[name]; taken {
+			name = fmt.Sprintf("%s (%d)", name, i+1)
+		}
+		texts[name], options = canned.Text, append(options, protocol.Option{Name: name, Description: sayso.Text(clipped(when, cannedChars))})
+	}
+	return options, texts, nil
+}
+
+// pickAndCheck is for the built-in model, which ranks replies well but cannot tell when "none of these"
+// is right. So its best reply must also beat, by a wide margin, sentences that answer nothing.
+func (r *reply) pickAndCheck(ctx context.Context, options []protocol.Option) (sayso.Answer, error) {
+	const question, margin = "What is the best reply to this message?", 2.0 / 3
+	state := sayso.Text(r.talk.message)
+	best, err := r.tournament(ctx, state, sayso.Choice(question), options)
+	if err != nil {
+		return sayso.Answer{}, err
+	}
+	check := sayso.Choice(question, "That is not a subject I cover.", "The river runs past the old farm.",
+		"Chemistry is taught in most schools.", "The band played until midnight.")
+	isBest := func(o protocol.Option) bool { return o.Name == best.Label() }
+	check.Options = append(slices.DeleteFunc(check.Options, isBest), options[slices.IndexFunc(options, isBest)])
+	checked, err := r.ask(ctx, Final, state, check, nil)
+	if err != nil || checked.Probability(best.Label()) < margin {
+		return sayso.Answer{}, cmp.Or(err, errNoneFits)
+	}
+	return best, nil
 }

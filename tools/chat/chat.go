@@ -188,7 +188,7 @@ func (r *reply) end(ctx context.Context, err error) error {
 	case errors.Is(err, errNoneFits):
 		result.Ended, result.Note = Declined, "none of the replies fits"
 	case errors.Is(err, errKeyCap):
-		result.Ended, result.Note = KeyCap, fmt.Sprintf("stopped at the cap of %d keys a reply; raise JEV_CHAT_MAX_KEYSTROKES", r.settings.MaxKeys)
+		result.Ended, result.Note = KeyCap, fmt.Sprintf("stopped at the cap on keys a reply, %d; raise JEV_CHAT_MAX_KEYSTROKES", r.settings.MaxKeys)
 	case errors.Is(err, errCostCap):
 		result.Ended, result.Note = CostCap, fmt.Sprintf("stopped before passing the cap of $%g a reply; raise JEV_CHAT_MAX_USD_PER_REPLY", r.settings.MaxUSD)
 	case ctx.Err() != nil:

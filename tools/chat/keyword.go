@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"sayso"
 	"sayso/protocol"
@@ -19,9 +20,14 @@ type keyWord struct {
 }
 
 const (
-	userWords = "{user}"
+	// In kinds.txt these stand for the user's words.
+	rivalWords   = "{rivals}"
+	earlierWords = "{earlier}"
+
 	// The most frequent words say nothing of a message's subject.
-	functionWords = 150
+	functionWords = 100
+	// The built-in model takes a question of at most 256 tokens.
+	questionChars = 150
 )
 
 func (r *reply) pickKeyWord(ctx context.Context, g goal) (keyWord, error) {
@@ -31,11 +37,11 @@ func (r *reply) pickKeyWord(ctx context.Context, g goal) (keyWord, error) {
 	case !g.needsKey:
 	case !r.wholeWords:
 		answer, err = r.tournament(ctx, r.talk.state("Your goal is to "+g.aim),
-			"Which is the key word of your reply? For a question it is the answer itself", named(candidates(r.talk)))
+			sayso.Choice("Which is the key word of your reply? For a question it is the answer itself").WithEscape(), named(candidates(r.talk)))
 	case g.name == answerGoal:
 		answer, err = r.answerByKind(ctx)
 	case g.name == chatGoal:
-		answer, err = r.among(ctx, sayso.Text(r.talk.message), "What is this message about?", subjects(wordsOf(r.talk.message)))
+		answer, err = r.tournament(ctx, sayso.Text(r.talk.gist()), sayso.Choice(aboutWhat).WithEscape(), named(subjects(wordsOf(r.talk.gist()))))
 	}
 	if errors.Is(err, errNoneFits) {
 		return keyWord{}, nil
@@ -59,7 +65,7 @@ func candidates(talk conversation) []string {
 func commonWords() []string {
 	words := slices.Clone(vocabulary.Words())
 	for _, k := range kinds() {
-		if !slices.Contains(k.words, userWords) {
+		if !slices.Contains(k.words, rivalWords) && !slices.Contains(k.words, earlierWords) {
 			words = append(words, k.words...)
 		}
 	}
@@ -68,35 +74,94 @@ func commonWords() []string {
 
 // answerByKind is the tournament of a slow model: one request picks a group, and only that group is read.
 func (r *reply) answerByKind(ctx context.Context) (sayso.Answer, error) {
-	options := make([]cued, len(kinds()))
-	for i, k := range kinds() {
-		options[i] = k.cued
-	}
-	picked, err := r.ask(ctx, Heat, sayso.Text(r.talk.message), cuedChoice(options, r.info.Learns).WithEscape(), nil)
-	if err != nil || picked.NothingFits() {
+	message := r.talk.gist()
+	best, err := r.pickKind(ctx, message)
+	if err != nil {
 		return sayso.Answer{}, err
 	}
-	words := kinds()[slices.IndexFunc(options, func(o cued) bool { return o.name == picked.Label() })].words
-	var earlier []string
-	if slices.Contains(words, userWords) {
-		words = subjects(r.talk.words())
-		for _, turn := range r.talk.earlier {
-			earlier = append(earlier, turn.Message)
-		}
-	} else {
-		said := wordsOf(strings.ToLower(r.talk.message))
-		words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(said, strings.ToLower(word)) })
+	state, question, words := message, sayso.Choice(clipped(message, questionChars)).WithEscape(), best.words
+	switch {
+	case slices.Contains(words, rivalWords):
+		words = rivalsIn(message)
+	case slices.Contains(words, earlierWords):
+		state, question.Options = r.talk.recall(), nil
+		words = without(subjects(wordsOf(state)), message)
+	default:
+		words = without(words, message)
 	}
-	return r.among(ctx, sayso.Text(strings.Join(earlier, "\n")), clipped(r.talk.message, 300), words)
+	return r.tournament(ctx, sayso.Text(state), question, named(words))
 }
 
-func (r *reply) among(ctx context.Context, state sayso.Content, question string, words []string) (sayso.Answer, error) {
-	return r.tournament(ctx, state, question, named(words))
+func (r *reply) pickKind(ctx context.Context, message string) (kind, error) {
+	offered := kindsFor(message)
+	if len(offered) == 1 {
+		return offered[0], nil
+	}
+	options := make([]cued, len(offered))
+	for i, k := range offered {
+		options[i] = k.cued
+	}
+	picked, err := r.ask(ctx, Heat, sayso.Text(message), cuedChoice(options, r.info.Learns), nil)
+	if err != nil {
+		return kind{}, err
+	}
+	return offered[slices.IndexFunc(options, func(o cued) bool { return o.name == picked.Label() })], nil
+}
+
+// recall returns the latest earlier statement that shares a subject with the message, or "".
+func (c conversation) recall() string {
+	wanted := subjects(wordsOf(c.message))
+	for _, turn := range slices.Backward(c.earlier) {
+		if !strings.HasSuffix(turn.Message, "?") && len(without(wanted, turn.Message)) < len(wanted) {
+			return clipped(turn.Message, gistChars)
+		}
+	}
+	return ""
+}
+
+// kindsFor returns the kinds of answer that a question's form allows, since the built-in model goes by its subject.
+func kindsFor(question string) []kind {
+	words := wordsOf(strings.ToLower(question))
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(list, " "+strings.TrimSuffix(word, "'s")+" ") })
+	}
+	form := openQuestion
+	switch {
+	case len(rivalsIn(question)) > 1:
+		form = eitherQuestion
+	case has(" why how when explain "):
+		form = hardQuestion
+	case len(words) > 0 && strings.Contains(" is are was were do does did can could will would has have ", " "+words[0]+" ") && !has(" what which who where tell name "):
+		form = closedQuestion
+	}
+	return slices.DeleteFunc(slices.Clone(kinds()), func(k kind) bool {
+		return k.form != form && (k.form != hardQuestion || form != openQuestion)
+	})
+}
+
+// rivalsIn returns the words on each side of "or".
+func rivalsIn(question string) []string {
+	words := slices.DeleteFunc(wordsOf(question), func(word string) bool { return word == "a" || word == "an" || word == "the" })
+	var rivals []string
+	for i := 1; i < len(words)-1; i++ {
+		if strings.EqualFold(words[i], "or") && !strings.EqualFold(words[i+1], "not") {
+			rivals = append(rivals, words[i-1], words[i+1])
+		}
+	}
+	return distinct(rivals)
+}
+
+// without leaves out the words that stand in a text.
+func without(words []string, text string) []string {
+	said := wordsOf(strings.ToLower(text))
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(said, strings.ToLower(word)) })
 }
 
 func subjects(words []string) []string {
-	common := vocabulary.Words()[:functionWords]
-	return slices.DeleteFunc(distinct(words), func(word string) bool { return slices.Contains(common, strings.ToLower(word)) })
+	return without(distinct(words), strings.Join(vocabulary.Words()[:functionWords], " "))
 }
 
-func named(words []string) []protocol.Option { return sayso.Choice("", words...).Options }
+// named returns the words as options, less any that is too long to be a word.
+func named(words []string) []protocol.Option {
+	return slices.DeleteFunc(sayso.Choice("", words...).Options, func(o protocol.Option) bool { return utf8.RuneCountInString(o.Name) > maxWordChars })
+}

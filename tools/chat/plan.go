@@ -44,7 +44,7 @@ func (r *reply) plan(ctx context.Context) (goal, error) {
 		question = question.WithOption(g.name, g.aim)
 	}
 	if r.info.Learns {
-		state, question = sayso.Text(r.talk.message), taughtPlan()
+		state, question = sayso.Text(r.talk.gist()), taughtPlan()
 	}
 	answer, err := r.ask(ctx, Planning, state, question, nil)
 	if err != nil {
@@ -55,13 +55,18 @@ func (r *reply) plan(ctx context.Context) (goal, error) {
 	return best, nil
 }
 
-// taughtPlan shows each goal by the example messages of the keys that it starts with.
+// taughtPlan shows each goal by example messages.
 func taughtPlan() sayso.Question {
 	var options []cued
 	for _, g := range goals() {
 		option := cued{name: g.name, about: g.aim}
 		for _, p := range phrases()[g.name] {
 			option.examples = append(option.examples, p.examples...)
+		}
+		for _, more := range phrases()["plan"] {
+			if more.name == g.name {
+				option.examples = append(option.examples, more.examples...)
+			}
 		}
 		if g.name == answerGoal {
 			for _, k := range kinds() {
@@ -70,5 +75,6 @@ func taughtPlan() sayso.Question {
 		}
 		options = append(options, option)
 	}
+	// An eleventh option spares the model from testing itself on the examples, which takes seconds.
 	return cuedChoice(options, true).WithEscape()
 }

@@ -15,13 +15,13 @@ const (
 	groupsInFlight = 16
 )
 
-// tournament returns the answer that picks among any number of candidates: groups within the option
-// limit, then their winners. Every request also offers "none of these", and errNoneFits means that it won.
-func (r *reply) tournament(ctx context.Context, state sayso.Content, instructions string, candidates []protocol.Option) (sayso.Answer, error) {
+// tournament picks among any number of candidates: groups within the option limit, then their winners.
+// Every request also offers the question's own option, "none of these" if it has one; errNoneFits means that it won.
+func (r *reply) tournament(ctx context.Context, state sayso.Content, question sayso.Question, candidates []protocol.Option) (sayso.Answer, error) {
 	ask := func(ctx context.Context, phase Phase, group []protocol.Option) (sayso.Answer, error) {
-		question := sayso.Choice(instructions)
-		question.Options = group
-		return r.ask(ctx, phase, state, question.WithEscape(), nil)
+		asked := question
+		asked.Options = slices.Concat(group, question.Options)
+		return r.ask(ctx, phase, state, asked, nil)
 	}
 	for len(candidates) > 0 {
 		size := max(min(r.optionLimit-1, groupSize), 2)

@@ -1,9 +1,7 @@
 package chat
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"sayso"
 )
@@ -26,9 +24,9 @@ func (r *reply) newWordboard(g goal, word keyWord) *wordboard {
 	case word.text == "":
 		slots["{nothing}"] = ""
 	case word.sure:
-		slots["{word}"], slots["{topic}"] = capitalised(word.text), word.text
+		slots["{word}"], slots["{topic}"] = capitalised(word.text), capitalised(word.text)
 	default:
-		slots["{guess}"], slots["{topic}"] = word.text, word.text
+		slots["{guess}"], slots["{topic}"] = word.text, capitalised(word.text)
 	}
 	if said := dictated(r.talk.message); said != "" {
 		slots["{said}"] = said
@@ -38,7 +36,7 @@ func (r *reply) newWordboard(g goal, word keyWord) *wordboard {
 	if n := len(r.talk.earlier); n > 0 && r.talk.earlier[n-1].Reply != "" {
 		slots["{last}"] = r.talk.earlier[n-1].Reply
 	}
-	return &wordboard{message: r.talk.message, slots: slots, learns: r.info.Learns, section: g.name}
+	return &wordboard{message: r.talk.gist(), slots: slots, learns: r.info.Learns, section: g.name}
 }
 
 func (w *wordboard) next() (sayso.Content, sayso.Question) {
@@ -77,24 +75,4 @@ func (w *wordboard) press(key string) string {
 		w.text, w.section = w.text+words, w.leadsTo[key]
 	}
 	return w.text
-}
-
-var dictation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)["“](.+?)["”]|(?:^|\s)['‘](.+)['’](?:\W|$)|` +
-		`\b(?:say|repeat|type|echo|write|shout|(?:reply|answer|respond) with)\b` +
-		`(?:[\s,]+(?:after me|back|to me|exactly|only|just|please|the (?:words?|phrase|sentence|number|following)|(?:this|these)(?: \w+)?\s*:))*` +
-		`[\s:,]*["“'‘]?(.*?)["”'’]?(?:[\s,]+(?:please|for me|to me|back|again|after me))*[\s.?]*$`)
-})
-
-// dictated returns the words that a message asks to have said, or "".
-func dictated(message string) string {
-	match := dictation().FindStringSubmatch(message)
-	if match == nil {
-		return ""
-	}
-	said := strings.TrimSpace(match[1] + match[2] + match[3])
-	if strings.Contains("  that  it  this  something  again  yourself  ", " "+strings.ToLower(said)+" ") {
-		return ""
-	}
-	return said
 }
