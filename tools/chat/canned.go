@@ -47,11 +47,9 @@ func checkReplies(replies []Canned) error {
 }
 
 func (r *reply) pickCanned(ctx context.Context, replies []Canned) error {
-	options, texts, err := r.cannedOptions(replies)
-	if err != nil {
-		return err
-	}
+	options, texts := r.cannedOptions(replies)
 	var answer sayso.Answer
+	var err error
 	if r.info.Learns {
 		answer, err = r.pickAndCheck(ctx, options)
 	} else {
@@ -62,7 +60,7 @@ func (r *reply) pickCanned(ctx context.Context, replies []Canned) error {
 }
 
 // cannedOptions returns an option for each distinct reply, and the reply that each option's name stands for.
-func (r *reply) cannedOptions(replies []Canned) (options []protocol.Option, texts map[string]string, err error) {
+func (r *reply) cannedOptions(replies []Canned) (options []protocol.Option, texts map[string]string) {
 	texts = map[string]string{protocol.NoneOfThese: ""}
 	seen := make(map[Canned]bool)
 	for i, canned := range replies {
@@ -71,18 +69,13 @@ func (r *reply) cannedOptions(replies []Canned) (options []protocol.Option, text
 		}
 		seen[canned] = true
 		// Redacted before they are clipped, which could leave half a secret.
-		name, nameErr := r.screenText(canned.Text)
-		when, whenErr := r.screenText(canned.When)
-		if err := cmp.Or(nameErr, whenErr); err != nil {
-			return nil, nil, err
-		}
-		name = clipped(name, cannedChars)
+		name, when := clipped(r.screenText(canned.Text), cannedChars), clipped(r.screenText(canned.When), cannedChars)
 		if _, taken := texts[name]; taken {
 			name = fmt.Sprintf("%s (%d)", name, i+1)
 		}
-		texts[name], options = canned.Text, append(options, protocol.Option{Name: name, Description: sayso.Text(clipped(when, cannedChars))})
+		texts[name], options = canned.Text, append(options, protocol.Option{Name: name, Description: sayso.Text(when)})
 	}
-	return options, texts, nil
+	return options, texts
 }
 
 // pickAndCheck is for the built-in model, which ranks replies well but cannot tell when "none of these"

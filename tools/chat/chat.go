@@ -156,10 +156,8 @@ func (input Input) validate() error {
 	return checkReplies(input.Replies)
 }
 
-func (r *reply) compose(ctx context.Context, input Input) (err error) {
-	if r.talk, err = r.screen(input); err != nil {
-		return err
-	}
+func (r *reply) compose(ctx context.Context, input Input) error {
+	r.talk = r.screen(input)
 	r.wholeWords = input.WholeWords || r.info.Learns // only the built-in model does
 	if len(input.Replies) > 0 {
 		return r.pickCanned(ctx, input.Replies)

@@ -153,8 +153,18 @@ func TestTournamentFitsTheServersLimit(t *testing.T) {
 		if result.Word != "2000" || result.Ended != chat.Sent || limit == 255 && result.Reply != "It is 2000." || !together {
 			t.Errorf("limit %d: got %+v; in parallel: %v", limit, result, together)
 		}
-		if len(offered) < 9_500 || len(offered) > 10_500 || !offered["Zorblat"] || !offered["255"] || !offered["2100"] || !offered["blue"] {
-			t.Errorf("limit %d: %d candidates", limit, len(offered))
+		checkCandidates(t, offered)
+	}
+}
+
+func checkCandidates(t *testing.T, offered map[string]bool) {
+	t.Helper()
+	if len(offered) < 9_500 || len(offered) > 10_500 {
+		t.Errorf("%d candidates", len(offered))
+	}
+	for _, word := range []string{"Zorblat", "255", "2100", "blue"} {
+		if !offered[word] {
+			t.Errorf("%s was no candidate", word)
 		}
 	}
 }

@@ -2,11 +2,11 @@ package chat
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"sayso"
-	"sayso/protocol"
 )
 
 const (
@@ -22,35 +22,17 @@ type conversation struct {
 
 // screen redacts the conversation before it is cut into words and keys: the pieces of a
 // card number or a private phrase would no longer be recognised, and would be sent or kept.
-func (r *reply) screen(input Input) (conversation, error) {
-	texts := []string{input.Message}
+func (r *reply) screen(input Input) conversation {
+	talk := conversation{message: r.screenText(input.Message)}
 	for _, turn := range input.History[max(len(input.History)-rememberedTurns, 0):] {
-		texts = append(texts, turn.Message, turn.Reply)
+		talk.earlier = append(talk.earlier, Turn{clipped(r.screenText(turn.Message), MaxMessageChars), clipped(r.screenText(turn.Reply), MaxMessageChars)})
 	}
-	for i, text := range texts {
-		var err error
-		if texts[i], err = r.screenText(text); err != nil {
-			return conversation{}, err
-		}
-	}
-	talk := conversation{message: texts[0]}
-	for i := 1; i < len(texts); i += 2 {
-		talk.earlier = append(talk.earlier, Turn{clipped(texts[i], MaxMessageChars), clipped(texts[i+1], MaxMessageChars)})
-	}
-	return talk, nil
+	return talk
 }
 
 // screenText returns a text on one line, redacted as it would be for the model and for the log.
-func (r *reply) screenText(text string) (string, error) {
-	if strings.TrimSpace(text) == "" {
-		return "", nil
-	}
-	body, _, err := r.rehearse(newRequest(sayso.Text(text), sayso.Noul("Is this a message?")))
-	if err != nil {
-		return "", err
-	}
-	seen, _, err := protocol.UnmarshalRequest(body)
-	return strings.Join(strings.Fields(r.settings.log.screen(seen.State.String())), " "), err
+func (r *reply) screenText(text string) string {
+	return strings.Join(strings.Fields(r.settings.log.screen(r.client.Redact(text))), " ")
 }
 
 // clipped returns the start of a text, up to a number of characters.
@@ -73,8 +55,8 @@ func (c conversation) state(lines ...string) sayso.Content {
 // words returns the user's words, the latest message's first.
 func (c conversation) words() []string {
 	words := wordsOf(c.message)
-	for i := len(c.earlier) - 1; i >= 0; i-- {
-		words = append(words, wordsOf(c.earlier[i].Message)...)
+	for _, turn := range slices.Backward(c.earlier) {
+		words = append(words, wordsOf(turn.Message)...)
 	}
 	return distinct(words)
 }

@@ -92,7 +92,7 @@ func (d draft) allowsChar(char rune, word string) bool {
 		return false
 	case strings.Contains(word, "'"):
 		ending := word[strings.Index(word, "'")+1:] + string(char)
-		return slices.ContainsFunc([]string{"s", "t", "d", "m", "ll", "re", "ve"}, func(real string) bool { return strings.HasPrefix(real, ending) })
+		return slices.ContainsFunc([]string{"s", "t", "d", "m", "ll", "re", "ve"}, func(whole string) bool { return strings.HasPrefix(whole, ending) })
 	default:
 		return unicode.IsLetter(last) || last == '-'
 	}

@@ -92,8 +92,8 @@ func scoreTurn(line scripted, result Result) ScoredTurn {
 	words := wordsOf(strings.ToLower(result.Reply))
 	turn := ScoredTurn{Message: line.message, Result: result, Right: regexp.MustCompile(line.pattern).MatchString(strings.Join(words, " "))}
 	known := slices.Concat([]string{botName, "chatbot"}, wordsOf(line.message), commonWords())
-	real := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !isReal(word, known) })
-	turn.RealWords = float64(len(real)) / float64(max(len(words), 1))
+	realWords := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !isReal(word, known) })
+	turn.RealWords = float64(len(realWords)) / float64(max(len(words), 1))
 	return turn
 }
 
@@ -101,9 +101,9 @@ func (e *Evaluation) add(turn ScoredTurn) {
 	e.Turns, e.JudgedBy = append(e.Turns, turn), turn.JudgedBy
 	e.Seconds, e.Keys, e.Requests = e.Seconds+turn.Seconds, e.Keys+turn.Keys, e.Requests+turn.Requests
 	e.Totals.add(sayso.Usage{InputTokens: turn.InputTokens, USD: turn.USD, CostUnknown: turn.CostUnknown})
-	var sent, real, right float64
+	var sent, realWords, right float64
 	for _, t := range e.Turns {
-		if real += t.RealWords; t.Ended == Sent {
+		if realWords += t.RealWords; t.Ended == Sent {
 			sent++
 		}
 		if t.Right {
@@ -111,5 +111,5 @@ func (e *Evaluation) add(turn ScoredTurn) {
 		}
 	}
 	turns := float64(len(e.Turns))
-	e.Sent, e.RealWords, e.Right, e.Score = sent/turns, real/turns, right/turns, (sent+real+right)/turns
+	e.Sent, e.RealWords, e.Right, e.Score = sent/turns, realWords/turns, right/turns, (sent+realWords+right)/turns
 }

@@ -136,7 +136,7 @@ func (k *keyboard) describe(key string, leads map[string][]string) string {
 		return after.text + " (number " + after.word() + ")"
 	case len(key) == 1 && len(hints) > 0 && (key == strings.ToLower(key) || k.startsSentence()):
 		return after.text + " (" + strings.Join(hints, " ") + ")"
-	case len(key) == 1 && strings.Contains(".,!?", key) && !k.finished():
+	case len(key) == 1 && strings.ContainsAny(key, ".,!?") && !k.finished():
 		return after.text + " (cuts a word short)"
 	default:
 		return after.text
@@ -157,7 +157,7 @@ func (k *keyboard) finished() bool {
 
 // isReal reports whether a word is a number or one of the known words.
 func isReal(word string, known []string) bool {
-	return strings.Trim(word, digits+".,") == "" || slices.ContainsFunc(known, func(real string) bool { return strings.EqualFold(real, word) })
+	return strings.Trim(word, digits+".,") == "" || slices.ContainsFunc(known, func(other string) bool { return strings.EqualFold(other, word) })
 }
 
 func capitalised(word string) string {

@@ -131,7 +131,7 @@ func kindsFor(question string) []kind {
 		form = eitherQuestion
 	case has(" why how when explain "):
 		form = hardQuestion
-	case len(words) > 0 && strings.Contains(" is are was were do does did can could will would has have ", " "+words[0]+" ") && !has(" what which who where tell name "):
+	case len(words) > 0 && slices.Contains(strings.Fields("is are was were do does did can could will would has have"), words[0]) && !has(" what which who where tell name "):
 		form = closedQuestion
 	}
 	return slices.DeleteFunc(slices.Clone(kinds()), func(k kind) bool {
