@@ -3,6 +3,8 @@ package protocol
 import (
 	"errors"
 
+	"unicode/utf8"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -44,6 +46,10 @@ func MarshalRequest(request Request, model string) ([]byte, error) {
 // request with the model that it names, if any. Unknown keys are ignored.
 // The caller still has to validate the request.
 func UnmarshalRequest(body []byte) (request Request, model string, err error) {
+	// JavaScript cuts text by UTF-16 units, which can leave half an emoji. This turns it into U+FFFD.
+	if mended, err := jsontext.AppendFormat(nil, body, jsontext.AllowInvalidUTF8(true)); err == nil && utf8.Valid(body) {
+		body = mended
+	}
 	var wire wireRequest
 	if err := json.Unmarshal(body, &wire); err != nil {
 		return Request{}, "", Errorf(ErrInvalid, "not a System One request: %w", plainJSONError(err))

@@ -2,8 +2,12 @@ package protocol
 
 import (
 	"errors"
+	"math"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json"
 )
 
 const everyShape = `{"model":"m","state":{"z":12345678901234567890,"a":[1.50]},"questions":{` +
@@ -74,4 +78,41 @@ func FuzzRequest(f *testing.F) {
 			t.Fatalf("%s came back as %+v, %v", once, again, err)
 		}
 	})
+}
+
+// FuzzAnswers holds that whatever a server says, an answer is an error or a distribution over the question's own labels.
+func FuzzAnswers(f *testing.F) {
+	request, _, err := UnmarshalRequest([]byte(everyShape))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add([]byte(`{"a":{"type":"noul","noul":0.2},` +
+		`"z":{"type":"choice","choice":"apple","confidence":0.8,"probabilities":{"zebra":0.1,"apple":0.9}},` +
+		`"m":{"type":"score","score":0.7,"confidence":0.4,"probabilities":{"0":0.3,"1":0.7}}}`))
+	f.Fuzz(func(t *testing.T, body []byte) {
+		var response Response
+		if json.Unmarshal(body, &response.Answers) != nil {
+			return
+		}
+		for i, answer := range response.Conform(request.Questions).Answers {
+			if answer.Err != nil {
+				continue
+			}
+			sum := 0.0
+			for _, p := range answer.Probabilities() {
+				sum += math.Abs(p)
+			}
+			if confidence := answer.Confidence(); !(math.Abs(sum-1) < 0.05 && confidence >= 0 && confidence <= 1) ||
+				!slices.Contains(request.Questions[i].Labels(), answer.Label()) {
+				t.Fatalf("%s gave %+v", body, answer)
+			}
+		}
+	})
+}
+
+func TestHalfAnEmojiIsStillText(t *testing.T) {
+	request, _, err := UnmarshalRequest([]byte(`{"state":"refund \ud83d","questions":{"a":{"type":"noul","instructions":"is it?"}}}`))
+	if err != nil || request.State != Text("refund \uFFFD") {
+		t.Errorf("got %q, %v", request.State, err)
+	}
 }

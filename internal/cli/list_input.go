@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -113,7 +114,7 @@ func (a *app) openTable(ctx context.Context, input *listInput, name string, flag
 	if input.Table.Sheet != "" && flags.sheet == "" {
 		a.notef("reading the sheet %q; --sheet picks another", input.Table.Sheet)
 	}
-	if judged := input.Judged; judged.Guessed && (a.err.Terminal || len(judged.Names) > 1) {
+	if judged := input.Judged; judged.Guessed && (a.err.Terminal || !slices.Equal(judged.Names, []string{table.TextColumn})) {
 		a.notef("judging %s; --column picks others", render.Line(judged.String()))
 	}
 	return nil

@@ -81,3 +81,21 @@ func TestFileKeepsLinkModeAndEncoding(t *testing.T) {
 		t.Errorf("got %q with mode %v", got, after.Mode())
 	}
 }
+
+func FuzzSetGivesValidJSON(f *testing.F) {
+	f.Add([]byte("{\r\n\t\"a\": {\"b\": [1]},\"k\" : 2}"))
+	f.Fuzz(func(t *testing.T, document []byte) {
+		edited, err := Set(document, 7, "a", "k")
+		if err != nil {
+			return
+		}
+		var got struct {
+			A struct {
+				K int `json:"k"`
+			} `json:"a"`
+		}
+		if err := json.Unmarshal([]byte(strings.TrimPrefix(string(edited), "\uFEFF")), &got); err != nil || got.A.K != 7 {
+			t.Errorf("%q became %q: %v", document, edited, err)
+		}
+	})
+}

@@ -68,3 +68,22 @@ func TestCounterPassesEverythingOn(t *testing.T) {
 		t.Errorf("read %d bytes and counted %d lines, error %v", len(got), counter.Lines(), err)
 	}
 }
+
+func FuzzSplitLosesNothing(f *testing.F) {
+	f.Add("a\r\n\rb\n\nc")
+	f.Fuzz(func(t *testing.T, input string) {
+		if !strings.Contains(input, "\n") {
+			input += "\n" // or returns alone would end its lines
+		}
+		var joined strings.Builder
+		for line, err := range Split(iotest.HalfReader(strings.NewReader(input)), '\n') {
+			if err != nil || line.Rest != nil {
+				t.Skip()
+			}
+			joined.WriteString(line.Text + line.End)
+		}
+		if joined.String() != input {
+			t.Errorf("%q came back as %q", input, joined.String())
+		}
+	})
+}

@@ -31,9 +31,11 @@ func escape(text string, unsafe func(rune) bool) string {
 		return text
 	}
 	var out strings.Builder
+	quoted := make([]byte, 0, 16)
 	for _, r := range text {
 		if unsafe(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			quoted = strconv.AppendQuoteRuneToASCII(quoted[:0], r)
+			out.Write(quoted[1 : len(quoted)-1])
 		} else {
 			out.WriteRune(r)
 		}

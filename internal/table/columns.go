@@ -72,7 +72,7 @@ func unnumbered(name string) (string, int) {
 // Selection is the columns whose cells make a row's text.
 type Selection struct {
 	Names   []string
-	Guessed bool // they were picked from several, with none named
+	Guessed bool // none was named, and the table is more than a column called "text"
 
 	indexes []int // in the header; nil in JSON Lines, where each row has its own order
 }
@@ -102,7 +102,11 @@ func (t *Table) Select(names []string) (Selection, error) {
 		}
 	}
 	if len(names) == 0 {
-		selection.indexes, selection.Guessed = t.ownColumns(), filled(t.Header) > 1
+		if i := t.dataInHeader(); i >= 0 {
+			return Selection{}, fmt.Errorf("%s seems to have no header, since its first row holds %.60q; add a row of column names, or name a column with --column",
+				t.Name, t.Header[i])
+		}
+		selection.indexes, selection.Guessed = t.ownColumns(), true
 	}
 	if len(selection.indexes) == 0 {
 		return Selection{}, fmt.Errorf("%s has no column of text; name one with --column", t.Name)

@@ -45,6 +45,9 @@ func (t *Table) openDelimited(in *input, wanted []string) error {
 		waitFor = 2 // a stream's later lines may be long in coming
 	}
 	start := sample(file.text, waitFor)
+	if len(start) == 0 && file.text.Buffered() > 0 {
+		return fmt.Errorf("its first line is over %d MB long; give a table with a header and rows", lines.MaxBytes>>20)
+	}
 	var header int
 	if file.separator, header = findSeparator(start, candidates, wanted); header < 0 {
 		return errEmpty

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -66,6 +67,23 @@ func standsApart(rows [][]string) bool { return len(rows) > 1 && filled(rows[1])
 // isComment tells "# Exported today" from a column called "#" or "# of calls".
 func isComment(row []string) bool {
 	return len(row) > 0 && strings.HasPrefix(row[0], "#") && (strings.Contains(row[0], ":") || filled(row) == 1)
+}
+
+// dataInHeader returns the index of a cell of the header that no one would name a column, or -1.
+func (t *Table) dataInHeader() int {
+	for i, cell := range t.Header {
+		cell = strings.TrimSpace(cell)
+		number, err := strconv.ParseFloat(cell, 64)
+		isYear := number >= 1900 && number <= 2100
+		isIndex := number == float64(i) || number == float64(i-1) // as data frames name them
+		isNumber := err == nil && strings.ContainsAny(cell, "0123456789") && !isYear && !isIndex
+		// A survey's columns are sentences too, so only a lone column is judged by its words.
+		isStatement := len(t.Header) == 1 && strings.Count(cell, " ") >= 3 && !strings.ContainsAny(cell, "?:(")
+		if t.Format != JSONL && (isNumber || isStatement) {
+			return i
+		}
+	}
+	return -1
 }
 
 // typicalWidth is the median number of filled cells in the rows that have any.

@@ -94,6 +94,9 @@ func TestTablesComeBackAsTheyWere(t *testing.T) {
 func TestRefusalsNameTheCause(t *testing.T) {
 	for _, test := range []struct{ file, input, column, message string }{
 		{"t.csv", "", "a", "nothing in it"},
+		{"t.csv", "I love it,5\nbad thing,1\n", "", "no header"},
+		{"t.csv", "the parcel never came\nit was fine\n", "", "no header"},
+		{"t.csv", strings.Repeat("a", 2<<20), "a", "first line is over 1 MB"},
 		{"t.csv", "\n \n", "a", "nothing in it"},
 		{"t.csv", "a,b\n1,2\n", "c", `no column "c"; it has "a", "b"`},
 		{"t.csv", "a,a\n1,2\n", "a", "two columns"},
@@ -102,7 +105,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"t.xls", "\xD0\xCF\x11\xE0", "a", "save it again"},
 		{"t.xlsx", "PK\x03\x04 cut short", "a", "damaged"},
 	} {
-		_, _, err := answer(test.file, strings.NewReader(test.input), Options{Columns: []string{test.column}}, Layout{})
+		_, _, err := answer(test.file, strings.NewReader(test.input), Options{Columns: strings.Fields(test.column)}, Layout{})
 		if err == nil || !strings.Contains(err.Error(), test.message) {
 			t.Errorf("%q gave %v, want %q", test.input, err, test.message)
 		}

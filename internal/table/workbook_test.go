@@ -1,8 +1,10 @@
 package table
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +14,7 @@ import (
 
 // testWorkbook has a page of notes, then a sheet with a title, a gap, a note
 // beside the table, a formula and a cell that has only formatting.
-func testWorkbook(t *testing.T) *bytes.Reader {
+func testWorkbook(t testing.TB) *bytes.Reader {
 	t.Helper()
 	book := excelize.NewFile()
 	_, sheetErr := book.NewSheet("Data")
@@ -111,4 +113,40 @@ func TestEscapedControlCharacters(t *testing.T) {
 	if got := unescape("a_x000D_b_x005F_x000D_ max_x _x12"); got != "a\rb_x000D_ max_x _x12" {
 		t.Errorf("got %q", got)
 	}
+}
+
+// FuzzWorkbookPart replaces one part of a workbook. What is answered must open again.
+func FuzzWorkbookPart(f *testing.F) {
+	data := testWorkbook(f)
+	book, err := zip.NewReader(data, data.Size())
+	if err != nil {
+		f.Fatal(err)
+	}
+	parts := []string{"xl/worksheets/sheet2.xml", "xl/sharedStrings.xml", "xl/styles.xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels"}
+	for i, name := range parts {
+		content, err := fs.ReadFile(book, name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(uint8(i), content)
+	}
+	f.Fuzz(func(t *testing.T, part uint8, content []byte) {
+		var changed bytes.Buffer
+		writer, name := zip.NewWriter(&changed), parts[int(part)%len(parts)]
+		for _, file := range book.File {
+			if file.Name != name {
+				_ = writer.Copy(file) // into memory
+			}
+		}
+		replaced, _ := writer.CreateHeader(&zip.FileHeader{Name: name})
+		_, _ = replaced.Write(content)
+		_ = writer.Close()
+		output, _, err := answer("t.xlsx", bytes.NewReader(changed.Bytes()), Options{Columns: []string{"body"}}, Layout{})
+		if err != nil {
+			return
+		}
+		if _, err := zip.NewReader(strings.NewReader(output), int64(len(output))); err != nil {
+			t.Error(err)
+		}
+	})
 }
