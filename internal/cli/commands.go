@@ -28,7 +28,7 @@ func (a *app) groups() []group {
 			a.laughCommand(), a.steerCommand(), a.bisectCommand(), a.physicsCommand(), a.collideCommand(), a.chatCommand(),
 		}},
 
-		{"Servers", []*cobra.Command{a.mcpCommand(), a.serveCommand()}},
+		{"Servers", []*cobra.Command{a.uiCommand(), a.mcpCommand(), a.serveCommand()}},
 
 		{"Trust", []*cobra.Command{
 			a.ledgerCommand(), a.labelCommand(), a.gradeCommand(), a.learnCommand(), a.topCommand(), a.evalCommand(),

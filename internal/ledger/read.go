@@ -42,6 +42,15 @@ func (l *Ledger) Unsure(limit int) ([]Record, error) {
 	return records, l.AttachTexts(records)
 }
 
+// UnsureWithText is like [Ledger.Unsure] for only the decisions whose text is at hand.
+func (l *Ledger) UnsureWithText(limit int) ([]Record, error) {
+	records, err := l.recent(limit, []byte(`"text_kept":true`), func(r Record) bool { return r.TextKept && len(r.Unsure()) > 0 })
+	if err == nil {
+		err = l.AttachTexts(records)
+	}
+	return slices.DeleteFunc(records, func(r Record) bool { return r.Text == nil }), err
+}
+
 // Unsure returns the indexes of the valid answers that escalated and have no label.
 func (r Record) Unsure() []int {
 	var unsure []int

@@ -55,13 +55,13 @@ func Read(ctx context.Context, client *sayso.Client, line string) ([]Reading, er
 	}
 	readings, err := pick(ctx, client, candidates)
 	if len(readings) > 1 {
-		name(readings)
+		Name(readings)
 	}
 	return readings, err
 }
 
-// name gives each of several questions its own id.
-func name(readings []Reading) {
+// Name gives each of several questions its own id.
+func Name(readings []Reading) {
 	taken := make(map[string]int, len(readings))
 	for i := range readings {
 		reading := &readings[i]
