@@ -130,8 +130,15 @@ func isRating(p phrase) bool {
 	switch {
 	case ratingVerbs.has(first):
 		return !(auxiliaries + " limit limits limiting of ").has(second)
-	case first.key == "how":
-		return isDegreeQuestion(p) || p[:min(len(p), 4)].has(ratingVerbs)
+	case weighing.has(first):
+		return p.has(" how ") || slices.ContainsFunc(p[:min(len(p), 4)], isQuality)
+	case first.key == "give" || first.key == "i" && set(" need want 'd would ").has(second):
+		at := p.index(marks)
+		return at > 1 && indefinites.has(p[at-1]) && !isPlainWord(p.at(at+1))
+	case isQuality(first) && second.key == "of":
+		return !isStatement(p) && !p.has(alternators)
+	case first.key == "how", first.key == "what" && p.at(2).key == "you":
+		return first.key == "how" && isDegreeQuestion(p) || p[:min(len(p), 4)].has(ratingVerbs)
 	case first.key == "what" || first.key == "whats":
 		subject := p[1:].trimLeft(beVerbs + determiners + " overall ")
 		return ratingNouns.has(subject.at(0)) && isLastOfName(subject, 0) || ratingNouns.has(subject.at(1)) && isPlainWord(subject[0]) && isLastOfName(subject, 1)

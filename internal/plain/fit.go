@@ -137,6 +137,8 @@ func (c coordination) endFit(end int, previous phrase, verbPhrases bool) float64
 		return 1
 	case end == 1 && len(previous) == 1 && prepositions.has(previous[0]) && prepositions.has(last):
 		return 3 // "before or after lunch"
+	case end == 1 && isAmount(last) && isAmount(previous[len(previous)-1]) && isPlainWord(after) && isPlainWord(last):
+		return 3 // "two or three engineers"
 	case !isPlainWord(last) && !objects.has(last), degrees.has(last), len(c.right[end:].trimLeft(prepositions)) == 0, c.right[:end].has(subordinates + whWords):
 		return -8
 	case (subordinates + whWords + auxiliaries).has(after):

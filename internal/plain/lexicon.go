@@ -37,6 +37,7 @@ const (
 
 	degrees set = " very too more less most least not mostly really quite fairly somewhat slightly extremely just only still already actually fully partly partially mainly highly completely totally rather merely simply a-bit "
 	fillers set = " so ok okay hey hi hmm well and but also then now please honestly quick overall anyway actually "
+	periods set = " second seconds minute minutes hour hours day days week weeks month months year years "
 	times   set = " now later today tomorrow tonight yesterday soon first instead here there again anymore next last immediately nowadays overall "
 )
 
@@ -77,6 +78,9 @@ const (
 // Cues for the type of question.
 const (
 	ratingVerbs set = " rate score grade assess gauge estimate "
+	// weighing verbs ask for a rating only of a quality: "evaluate the clarity".
+	weighing    set = " rank evaluate judge measure "
+	marks       set = " rating score grade "
 	ratingNouns set = " severity priority urgency level degree rating score likelihood probability chance chances odds risk quality intensity complexity difficulty importance confidence "
 	levelWords  set = " none low lowest medium mid med moderate high highest critical urgent minor major severe trivial blocker normal mild extreme poor fair good great excellent very p0 p1 p2 p3 p4 "
 	choosing    set = " pick choose select classify categorize categorise label tag route decide assign sort compare guess identify determine "
@@ -97,6 +101,11 @@ func isGerund(w word) bool {
 
 func isAmount(w word) bool {
 	return w.numeric() || set(" once twice one two three four five six seven eight nine ten ").has(w)
+}
+
+// isQuality reports whether a word names something that comes in degrees.
+func isQuality(w word) bool {
+	return ratingNouns.has(w) || len(w.key) > 6 && hasSuffix(w.key, "ness", "ility", "arity", "ality", "uracy", "evance")
 }
 
 func isPlainWord(w word) bool {

@@ -115,6 +115,8 @@ func sense(before, body phrase, items []phrase) int {
 		body.says("more or less") && !body.has(" than "),
 		lead.says("true that", "the case that", "possible that", "free of", "free from", "safe from", "vulnerable to", "risk of", "sign of", "signs of", "evidence of"):
 		return inclusive
+	case isRoughPeriod(lead, rest), versus.has(body[at]) && lead.has(" about "):
+		return likelyInclusive
 	case auxiliaries.has(rest.at(0)), punctuation.has(lead.at(at-1)) && len(items) == 2, rest.has(" neither both ") && len(rest) == 1:
 		return exclusive
 	case lead.has(anyWords), rest.at(0).key == "any", containing.has(lead[at-1]) && containing.has(rest.at(0)), lead.at(1).key == "there", contains(lead) && !lead.has(" should more better "), isSubordinate(lead):
@@ -147,6 +149,16 @@ func isOpenEnd(lead, rest phrase) bool {
 	default:
 		return openEnds.has(first) && (isAmount(last) || isAmount(lead.at(len(lead)-2)))
 	}
+}
+
+// isRoughPeriod reports whether "or" only blurs a length of time: "in a day or two", "after three or four weeks".
+func isRoughPeriod(lead, rest phrase) bool {
+	n := len(lead)
+	if periods.has(lead[n-1]) {
+		return indefinites.has(lead.at(n-2)) && rest.at(0).key == "two" && !periods.has(rest.at(1))
+	}
+	neighbours := phrase{lead[n-1], rest.at(0)}.says("one two", "two three", "three four", "four five", "1 2", "2 3", "3 4", "4 5")
+	return neighbours && periods.has(rest.at(1)) && !lead.has(" should shall better ") && set(" in within after for wait about last past next ").has(lead.at(n-2))
 }
 
 // contains reports whether the question's own verb asks if something is present.
