@@ -43,8 +43,8 @@ func (r *reply) plan(ctx context.Context) (goal, error) {
 	for _, g := range all {
 		question = question.WithOption(g.name, g.aim)
 	}
-	if r.info.Learns {
-		state, question = sayso.Text(r.talk.gist()), taughtPlan()
+	if r.wholeWords {
+		state, question = sayso.Text(r.talk.gist()), cuedPlan(r.info.Learns)
 	}
 	answer, err := r.ask(ctx, Planning, state, question, nil)
 	if err != nil {
@@ -55,18 +55,13 @@ func (r *reply) plan(ctx context.Context) (goal, error) {
 	return best, nil
 }
 
-// taughtPlan shows each goal by example messages.
-func taughtPlan() sayso.Question {
+// cuedPlan describes each goal by the messages that call for it.
+func cuedPlan(learns bool) sayso.Question {
 	var options []cued
-	for _, g := range goals() {
-		option := cued{name: g.name, about: g.aim}
+	for _, g := range phrases()["plan"] {
+		option := cued{g.name, g.about, slices.Clone(g.examples)}
 		for _, p := range phrases()[g.name] {
 			option.examples = append(option.examples, p.examples...)
-		}
-		for _, more := range phrases()["plan"] {
-			if more.name == g.name {
-				option.examples = append(option.examples, more.examples...)
-			}
 		}
 		if g.name == answerGoal {
 			for _, k := range kinds() {
@@ -75,6 +70,6 @@ func taughtPlan() sayso.Question {
 		}
 		options = append(options, option)
 	}
-	// An eleventh option spares the model from testing itself on the examples, which takes seconds.
-	return cuedChoice(options, true).WithEscape()
+	// An eleventh option spares the built-in model from testing itself on the examples, which takes seconds.
+	return cuedChoice(options, learns).WithEscape()
 }
