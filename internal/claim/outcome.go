@@ -33,6 +33,14 @@ func Outcome(instructions string, answers []string) (pair Pair, passed, failed i
 	return failure(nil, true), passed, failed, true
 }
 
+// IsTrouble reports whether a claim says only that something went wrong, and not what: "A test failed."
+func IsTrouble(claim string) bool {
+	const trouble = failures + " failure failures error errors wrong problem problems broke broken "
+	const general = functionWords + indefinites + runs + trouble + " test tests check checks spec specs step log output went serious contains shows "
+	words := phrase(claim)
+	return trouble.in(words) && !slices.ContainsFunc(words, func(word string) bool { return !general.has(word) || bare(word) == "no" })
+}
+
 func (c clause) aboutSuccess(outcomes list) bool {
 	words := slices.DeleteFunc(slices.Clone(c.predicate), (adverbs + universals + " successfully ").has)
 	return len(words) == 1 && outcomes.has(words[0])

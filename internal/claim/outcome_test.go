@@ -12,6 +12,17 @@ func TestPassOrFailIsAskedAsAnyFailure(t *testing.T) {
 	}
 }
 
+func TestIsTrouble(t *testing.T) {
+	for claim, want := range map[string]bool{
+		"A test failed.": true, "There are errors in this log.": true, "Something went wrong.": true,
+		"A login failed.": false, "No test failed.": false, "There is a test.": false,
+	} {
+		if IsTrouble(claim) != want {
+			t.Errorf("IsTrouble(%q) is not %v", claim, want)
+		}
+	}
+}
+
 func TestSigns(t *testing.T) {
 	for question, want := range map[string]bool{
 		"did it compile?":                    true,

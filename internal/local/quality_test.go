@@ -189,6 +189,16 @@ func TestOneLineInALongState(t *testing.T) {
 	expect(t, true, cases...)
 }
 
+func TestPassingTestsWithAlarmingNames(t *testing.T) {
+	test := func(i int, thing, action string) string {
+		return fmt.Sprintf("test %s::%s_%s ... ok", thing, action, []string{"rejects_bad_input", "returns_error", "is_denied"}[i%3])
+	}
+	expect(t, true,
+		expectation{row(filled(test, "test cart::total ... ok", 0.5), protocol.Noul("did any test fail?")), "no"},
+		expectation{row(filled(test, "test cart::total ... FAILED", 0.5), protocol.Noul("did any test fail?")), "yes"},
+	)
+}
+
 func TestGistUsesAllOfALongState(t *testing.T) {
 	const sport = "The striker scored twice and the home team won the match. "
 	const cooking = "Simmer the onions in butter, then stir in the rice and the stock. "

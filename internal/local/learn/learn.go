@@ -1,4 +1,4 @@
-// Package learn fits a classifier to a few labelled unit vectors.
+// Package learn fits a classifier to a few labelled texts, from their unit vectors and their words.
 //
 // It is kernel ridge regression: one linear solve, with nothing to iterate or to
 // tune. The solve also gives what each example would have scored had it been left
@@ -17,14 +17,17 @@ import (
 
 const (
 	ridge = 0.1
+	// How fast likeness fades as vectors part, and what shared words add to it.
+	sharpness, wordingWeight = 2.0, 0.2
 	// The solve is cubic in the number of points, so examples past this many are merged.
 	maxPoints = 2000
 	// With few examples their own evidence on the scale is weak, and this much is assumed.
 	usualScale, usualScaleWeight = 6.0, 4.0
 )
 
-// Point is a unit vector and its class.
+// Point is a text, its unit vector and its class.
 type Point struct {
+	Text   string
 	Vector []float32
 	Class  int
 }
@@ -36,26 +39,22 @@ type Classifier struct {
 
 	points   blas32.General // a row a point
 	weights  blas32.General // a row a class, a column a point
-	scale    float64        // turns scores into logits
-	familiar float32        // the least similarity to some point that counts as alike
+	wording  wording
+	scale    float64 // turns scores into logits
+	familiar float32 // the least similarity to some point that counts as alike
 }
 
-// Fit learns from examples, and from names: one vector for each class that says what it means.
-// A name may be nil.
-func Fit(examples []Point, names [][]float32) (*Classifier, error) {
-	points := merged(examples, len(names))
+// Fit learns from examples, and from names: texts that say what a class means, and do not test the fit.
+func Fit(examples, names []Point, classes int) (*Classifier, error) {
+	points := merged(examples, classes)
 	counted := len(points)
-	for class, vector := range names {
-		if vector != nil {
-			points = append(points, Point{vector, class})
-		}
-	}
+	points = append(points, names...)
 	n, width := len(points), len(points[0].Vector)
-	c := &Classifier{points: blas32.General{Rows: n, Cols: width, Stride: width}}
+	c := &Classifier{points: blas32.General{Rows: n, Cols: width, Stride: width}, wording: newWording(points)}
 	for _, point := range points {
 		c.points.Data = append(c.points.Data, point.Vector...)
 	}
-	gram, nearest := c.gram()
+	gram, nearest := c.gram(points)
 	c.familiar = max(0.2, 0.6*median(nearest[:counted]))
 
 	var factored mat.Cholesky
@@ -63,22 +62,25 @@ func Fit(examples []Point, names [][]float32) (*Classifier, error) {
 	if !factored.Factorize(gram) || factored.InverseTo(&inverse) != nil {
 		return nil, errors.New("the examples cannot be fitted; check that the embedder's files are whole")
 	}
-	c.calibrate(points[:counted], c.solve(points, &inverse, len(names)))
+	c.calibrate(points[:counted], c.solve(points, &inverse, classes))
 	return c, nil
 }
 
-func kernel(similarity float32) float64 { return math.Exp(float64(similarity) - 1) }
+func kernel(similarity float32, sharedWords float64) float64 {
+	return math.Exp(sharpness*(float64(similarity)-1)) + wordingWeight*sharedWords
+}
 
 // gram returns the kernel between all points, and each one's similarity to its nearest other.
-func (c *Classifier) gram() (*mat.SymDense, []float32) {
+func (c *Classifier) gram(points []Point) (*mat.SymDense, []float32) {
 	n := c.points.Rows
 	similar := blas32.General{Rows: n, Cols: n, Stride: n, Data: make([]float32, n*n)}
 	blas32.Gemm(blas.NoTrans, blas.Trans, 1, c.points, c.points, 0, similar)
 	gram, nearest := mat.NewSymDense(n, nil), make([]float32, n)
 	for i := range n {
-		gram.SetSym(i, i, 1+ridge)
+		gram.SetSym(i, i, kernel(1, 1)+ridge)
+		sharedWords := c.wording.similarities(points[i].Text)
 		for j, similarity := range similar.Data[i*n : i*n+i] {
-			gram.SetSym(i, j, kernel(similarity))
+			gram.SetSym(i, j, kernel(similarity, sharedWords[j]))
 			nearest[i], nearest[j] = max(nearest[i], similarity), max(nearest[j], similarity)
 		}
 	}
@@ -128,12 +130,12 @@ func (c *Classifier) calibrate(examples []Point, leftOut [][]float64) {
 	}
 }
 
-// Logits returns a calibrated logit for each class, and whether the vector is like any that was learned.
-func (c *Classifier) Logits(vector []float32) (logits []float64, familiar bool) {
+// Logits returns a calibrated logit for each class, and whether the text is like any that was learned.
+func (c *Classifier) Logits(text string, vector []float32) (logits []float64, familiar bool) {
 	similar := times(c.points, vector)
 	familiar = slices.Max(similar) >= c.familiar
-	for i, similarity := range similar {
-		similar[i] = float32(kernel(similarity))
+	for i, sharedWords := range c.wording.similarities(text) {
+		similar[i] = float32(kernel(similar[i], sharedWords))
 	}
 	for _, score := range times(c.weights, similar) {
 		logits = append(logits, c.scale*float64(score))
@@ -172,25 +174,29 @@ func merged(examples []Point, classes int) []Point {
 	if len(examples) <= maxPoints {
 		return slices.Clone(examples)
 	}
-	groups := make([][][][]float32, classes) // by class, then group; a group's first vector stands for it
+	groups := make([][][]Point, classes) // by class, then group; a group's first example stands for it
 	for _, example := range examples {
 		own := groups[example.Class]
 		if len(own) < max(maxPoints/classes, 1) {
-			groups[example.Class] = append(own, [][]float32{example.Vector})
+			groups[example.Class] = append(own, []Point{example})
 			continue
 		}
 		nearest, best := 0, float32(-1)
 		for i, group := range own {
-			if similarity := Dot(group[0], example.Vector); similarity > best {
+			if similarity := Dot(group[0].Vector, example.Vector); similarity > best {
 				nearest, best = i, similarity
 			}
 		}
-		own[nearest] = append(own[nearest], example.Vector)
+		own[nearest] = append(own[nearest], example)
 	}
 	var points []Point
 	for class, own := range groups {
 		for _, group := range own {
-			points = append(points, Point{Sum(group...), class})
+			vectors := make([][]float32, len(group))
+			for i, example := range group {
+				vectors[i] = example.Vector
+			}
+			points = append(points, Point{group[0].Text, Sum(vectors...), class})
 		}
 	}
 	return points

@@ -12,7 +12,7 @@ import (
 
 const (
 	// The judge reads every option of a question with up to shortlistWhole, else the embedder's best few.
-	shortlistWhole, shortlistLength = 10, 8
+	shortlistWhole, shortlistLength = 10, 6
 
 	judgeWeight, similarityWeight = 0.29, 8.3
 	// When the text names several options, only the judge can tell which one the question is after.
@@ -23,6 +23,8 @@ const (
 	headWeight, bodyWeight = 0.5, 0.2
 	// What the judge is taken to say of an option that it did not read.
 	unreadLogit = -10.5
+	// Among many options some are near twins, and the best is less often right.
+	shortlistSoftening = 0.9
 
 	// The log-odds that the best option fits at all, from its logit and its similarity.
 	fitJudgeWeight, fitSimilarityWeight, fitBias = 0.45, 2.0, 1.8
@@ -70,6 +72,9 @@ func (r *reading) weighOptions(ctx context.Context) ([]float64, error) {
 	byJudge, bySimilarity := judgeWeight, similarityWeight
 	if named > 1 && len(options) <= shortlistWhole {
 		byJudge, bySimilarity = namedJudgeWeight, namedSimilarityWeight
+	}
+	if len(options) > shortlistWhole {
+		byJudge, bySimilarity = shortlistSoftening*byJudge, shortlistSoftening*bySimilarity
 	}
 	logits := make([]float64, len(options))
 	best, fit := math.Inf(-1), 0.0

@@ -21,6 +21,8 @@ const (
 	safeAccuracy, trialExamples, clearLead = 0.9, 40, 0.05
 	// Otherwise they are weighed with the answer that the model gives unaided.
 	unaidedWeight, taughtWeight = 0.9, 0.65
+	// Among many options that answer rests on the embedder too, which must not count twice.
+	shortlistedUnaidedWeight = 0.35
 )
 
 func (r *reading) hasExamples() bool {
@@ -57,12 +59,14 @@ func (r *reading) lesson(ctx context.Context) (lesson, error) {
 		}
 		points, counts := make([]learn.Point, len(rows)), make([]int, len(labels))
 		for i, row := range rows {
-			points[i] = learn.Point{Vector: vectors[i], Class: classOf[row.Label]}
+			points[i] = learn.Point{Text: texts[i], Vector: vectors[i], Class: classOf[row.Label]}
 			counts[points[i].Class]++
 		}
-		names := make([][]float32, len(labels))
-		copy(names, vectors[len(rows):])
-		classifier, err := learn.Fit(points, names)
+		names := make([]learn.Point, len(p.options))
+		for class, o := range p.options {
+			names[class] = learn.Point{Text: o.meaning, Vector: vectors[len(rows)+class], Class: class}
+		}
+		classifier, err := learn.Fit(points, names, len(labels))
 		if err != nil {
 			return lesson{}, protocol.Errorf(protocol.ErrSetup, "%w", err)
 		}
@@ -124,7 +128,7 @@ func (r *reading) taught(ctx context.Context) (logits []float64, grounded bool, 
 	if err != nil {
 		return nil, false, err
 	}
-	logits, familiar := l.Logits(vector)
+	logits, familiar := l.Logits(r.text.whole, vector)
 	if l.carries {
 		for _, class := range l.unseen {
 			if !familiar { // only a catch-all can be unseen here
@@ -137,12 +141,16 @@ func (r *reading) taught(ctx context.Context) (logits []float64, grounded bool, 
 	if err != nil {
 		return nil, false, err
 	}
+	byUnaided := unaidedWeight
+	if len(logits) > shortlistWhole {
+		byUnaided = shortlistedUnaidedWeight
+	}
 	runnerUp := slices.Max(logits) - 1.5
 	for i := range logits {
 		if slices.Contains(l.unseen, i) {
 			logits[i] = max(logits[i], runnerUp)
 		}
-		logits[i] = taughtWeight*logits[i] + unaidedWeight*unaided[i]
+		logits[i] = taughtWeight*logits[i] + byUnaided*unaided[i]
 	}
 	return logits, grounded && familiar, nil
 }

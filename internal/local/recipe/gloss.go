@@ -23,6 +23,7 @@ var glosses = sync.OnceValue(func() []gloss {
 	always := func(words string) func(string) string { return func(string) string { return words } }
 	return []gloss{
 		{[]string{"test", "Test"}, pattern(`\b(?:[Tt]est_|[Tt]est[A-Z])[\w/]*`), untroubled},
+		{[]string{"... ok"}, pattern(`(?m)^test.* \.\.\. ok\r?$`), untroubled},
 		{[]string{"✓", "✔"}, pattern(`(?m)^[ \t]*[✓✔] .*`), func(line string) string {
 			return "Test PASSED:" + untroubled(strings.TrimLeft(strings.TrimSpace(line), "✓✔"))
 		}},
@@ -42,6 +43,19 @@ var glosses = sync.OnceValue(func() []gloss {
 		{[]string{"GET ", "POST ", "PUT ", "PATCH ", "DELETE "}, pattern(`\b[A-Z]{3,6} /\S*(?: HTTP/[\d.]+)?"? [45]\d\d\b`), glossStatus},
 	}
 })
+
+var (
+	passMark    = pattern(`\bPASS(?:ED)?\b|\.\.\. ?ok$|^ok\s|\[ +OK +\]`)
+	failMark    = pattern(`FAIL|ERROR|NOT PASS|\d (?:tests? )?(?:fail|error)`)
+	quietLevel  = pattern(`\b(?:INFO|DEBUG|TRACE)\b|\blevel=(?:info|debug)\b`)
+	troubleWord = pattern(`(?i)fail|err|fatal|panic|exception|crash|timed? ?out|refused|killed|abort|warn|critical|unable|cannot|could not`)
+)
+
+// reportsNoTrouble reports whether a program marked a line as a pass, or as routine.
+// The judge reads "rejects_bad_input ... ok" as a failure, and among hundreds of lines one always has such a name.
+func reportsNoTrouble(line string) bool {
+	return passMark().MatchString(line) && !failMark().MatchString(line) || quietLevel().MatchString(line) && !troubleWord().MatchString(line)
+}
 
 func glossed(text string) string {
 	for _, g := range glosses() {

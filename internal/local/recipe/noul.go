@@ -126,7 +126,7 @@ func (r *reading) found(ctx context.Context) (float64, error) {
 	best, err := r.search(ctx, pair.Claim, searchedSpans)
 	if err == nil && best < 0 && pair.Sign != "" && pair.Counter == "" {
 		best, err = r.search(ctx, pair.Sign, searchedSpans)
-		best = min(best, 1) // a sign is not the thing itself
+		best = clamp(best, 1.5) // a sign, or the lack of one, is not the thing itself
 	}
 	support := max(foundWeight*best, notFoundLogit)
 	if err != nil || pair.Counter == "" {

@@ -16,6 +16,10 @@ const (
 	silentLeanWeight, qualityWeight, silentBottomWeight, silentTopWeight = 0.3, 0.12, 0.08, 0.06
 	// A level called neutral is the exception: it is what holds when nothing else does.
 	neutralBonus = 0.55
+	// On a fine scale, a text that the middle level half fits is not at either end.
+	middleWeight, middleLogit = 0.14, -3.0
+	// Its neighbouring levels are also harder to tell apart than their logits say.
+	fineSoftening = 0.7
 )
 
 // score returns a logit for each level.
@@ -30,7 +34,7 @@ func (r *reading) score(ctx context.Context) ([]float64, error) {
 	lean, best := (judged[len(judged)-1]-judged[0])/2, slices.Max(judged)
 	byLean := leanWeight * min(max(steps/2, 1), 2) // a finer scale has further to go
 	bottom, top := -firmnessWeight*max(best, 0), -firmnessWeight*max(best, 0)
-	tilt := byLean * lean
+	tilt, temperate := byLean*lean, 0.0
 	if best < 0 && r.plan.neutral < 0 {
 		quality, err := r.quality(ctx)
 		if err != nil {
@@ -39,6 +43,9 @@ func (r *reading) score(ctx context.Context) ([]float64, error) {
 		tilt += (silentLeanWeight*lean + qualityWeight*quality) * min(-best/3, 1)
 		bottom, top = -silentBottomWeight*best, -silentTopWeight*best
 	}
+	if len(levels) > 3 && len(levels)%2 == 1 {
+		temperate = middleWeight * (judged[slices.Index(claims, levels[len(levels)/2])] - middleLogit)
+	}
 	logits := make([]float64, len(levels))
 	for i, level := range levels {
 		position, end := 2*float64(i)/steps-1, top
@@ -46,8 +53,14 @@ func (r *reading) score(ctx context.Context) ([]float64, error) {
 			end = bottom
 		}
 		logits[i] = levelWeight*judged[slices.Index(claims, level)] + tilt*position + end*position*position
+		if i == 0 || i == len(levels)-1 {
+			logits[i] -= temperate
+		}
 		if i == r.plan.neutral {
 			logits[i] += neutralBonus
+		}
+		if len(levels) > 3 {
+			logits[i] *= fineSoftening
 		}
 	}
 	return singlePeaked(logits), nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sayso/internal/claim"
 	"sayso/internal/local/learn"
 )
 
@@ -43,18 +44,38 @@ func (r *reading) spanIndex(ctx context.Context) (spanIndex, error) {
 	})
 }
 
+// without returns the index of the spans that are left. Few need no vectors: the judge reads them all.
+func (index spanIndex) without(drop func(span string) bool) (left spanIndex) {
+	for i, span := range index.spans {
+		if drop(span) {
+			continue
+		}
+		left.spans, left.lower = append(left.spans, span), append(left.lower, index.lower[i])
+		if index.vectors != nil {
+			left.vectors = append(left.vectors, index.vectors[i])
+		}
+	}
+	if len(left.spans) <= searchedSpans {
+		left.vectors = nil
+	}
+	return left
+}
+
 // shapeOf is the same for lines that differ only in times, durations and the numbers in paths.
 func shapeOf(span string) string { return serial().ReplaceAllString(span, "#") }
 
 var serial = pattern(`\d+(?:[-:/]\d+)+(?:[.,]\d+)?|/\d+|\b\d{1,2}(?:\.\d+)? ?ms\b|\b0\.\d+s\b`)
 
 // nearest returns the spans that are likeliest to bear on a claim.
-func (r *reading) nearest(ctx context.Context, claim string, count int) ([]string, error) {
+func (r *reading) nearest(ctx context.Context, about string, count int) ([]string, error) {
 	index, err := r.spanIndex(ctx)
+	if claim.IsTrouble(about) {
+		index = index.without(reportsNoTrouble)
+	}
 	if err != nil || index.vectors == nil {
 		return index.spans, err
 	}
-	embedded, err := r.engines.Embed(ctx, []string{claim})
+	embedded, err := r.engines.Embed(ctx, []string{about})
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +84,7 @@ func (r *reading) nearest(ctx context.Context, claim string, count int) ([]strin
 	for i, vector := range index.vectors {
 		near[i], odd[i] = float64(learn.Dot(vector, embedded[0])), -float64(learn.Dot(vector, centre))
 	}
-	for _, stem := range stems(claim) {
+	for _, stem := range stems(about) {
 		index.reward(near, stem)
 	}
 	picked := highest(near, count-count*oddSpans/searchedSpans)
@@ -80,9 +101,9 @@ func (r *reading) nearest(ctx context.Context, claim string, count int) ([]strin
 }
 
 // stems returns the starts of a claim's words. Programs have several words for trouble, and a claim about one is about all.
-func stems(claim string) []string {
+func stems(about string) []string {
 	var all []string
-	for word := range strings.FieldsSeq(spaced(claim)) {
+	for word := range strings.FieldsSeq(spaced(about)) {
 		if len(word) >= 4 {
 			all = append(all, word[:4])
 		}
@@ -118,12 +139,12 @@ func highest(scores []float64, count int) []int {
 }
 
 // search returns the logit of a claim on the span that best supports it.
-func (r *reading) search(ctx context.Context, claim string, count int) (float64, error) {
-	candidates, err := r.nearest(ctx, claim, count)
+func (r *reading) search(ctx context.Context, about string, count int) (float64, error) {
+	candidates, err := r.nearest(ctx, about, count)
 	if err != nil {
 		return 0, err
 	}
-	logits, err := r.judge(ctx, candidates, claim)
+	logits, err := r.judge(ctx, candidates, about)
 	best := -10.0
 	for _, logit := range logits {
 		best = max(best, logit[0])
