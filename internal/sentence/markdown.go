@@ -5,7 +5,10 @@ import (
 	"unicode"
 )
 
-const frontMatter = "---"
+const (
+	frontMatter            = "---"
+	armourBegin, armourEnd = "-----BEGIN", "-----END" // around a key, which in pieces could not be redacted
+)
 
 // readMark looks at a word that opens a line, and reports whether it is a mark with more of the line's opening to come.
 func (s *splitter) readMark(word string) bool {
@@ -17,6 +20,10 @@ func (s *splitter) readMark(word string) bool {
 	switch fence := fenceOf(word); {
 	case strings.Trim(word, ">") == "":
 		return true
+	case s.fence == armourEnd:
+		if s.skip = true; word == armourEnd {
+			s.fence = ""
+		}
 	case s.fence != "":
 		if s.skip = true; strings.HasPrefix(word, s.fence) && strings.Trim(word, s.fence[:1]) == "" {
 			s.fence = ""
@@ -26,6 +33,9 @@ func (s *splitter) readMark(word string) bool {
 	case fence != "":
 		s.endSentence()
 		s.fence, s.skip = fence, true
+	case word == armourBegin:
+		s.endSentence()
+		s.fence, s.skip = armourEnd, true
 	case s.line == 1 && word == frontMatter:
 		s.fence, s.skip = frontMatter, true
 	case len(word) >= 3 && strings.Trim(word, "-=*_") == "": // a rule, or the line under a heading

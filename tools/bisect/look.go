@@ -36,7 +36,7 @@ type sighting struct {
 
 // look lets the part of an output that is likeliest to show the symptom decide.
 func (p *prober) look(ctx context.Context, commit Commit, o outcome) (sighting, error) {
-	parts := chunk.Split(cmp.Or(o.output, fmt.Sprintf("The command printed nothing, and exited with status %d.", o.status)), pieceBytes)
+	parts := chunk.Split(cmp.Or(p.client.Redact(o.output), fmt.Sprintf("The command printed nothing, and exited with status %d.", o.status)), pieceBytes)
 	questions := []sayso.Question{sayso.Noul(p.input.Symptom).WithID("symptom")}
 	weigh := func(r sayso.Response) float64 { return logOdds(r.Answers[0]) }
 	if lines := p.changedLines(o); p.learns && isAboutRudeness(p.input.Symptom) && len(lines) <= toneLines {

@@ -15,6 +15,7 @@ import (
 // worktree is a temporary checkout. Its HEAD, index and bisection are its own, so the user's stay as they are.
 type worktree struct {
 	repo, dir string
+	entry     string // git's record of it, inside the repository
 	prefix    string // where the user stands inside the repository
 }
 
@@ -27,10 +28,13 @@ func newWorktree(ctx context.Context, repo, commit string) (worktree, error) {
 	if err != nil {
 		return worktree{}, err
 	}
-	w := worktree{repo, dir, prefix}
+	w := worktree{repo: repo, dir: dir, prefix: prefix}
 	// Killing git half-way would leave an entry that only a prune removes.
 	if _, err := git.Run(context.WithoutCancel(ctx), repo, "worktree", "add", "--detach", "--no-checkout", dir, commit); err != nil {
 		return worktree{}, errors.Join(err, os.Remove(dir))
+	}
+	if w.entry, err = w.git(context.WithoutCancel(ctx), "rev-parse", "--absolute-git-dir"); err != nil {
+		return worktree{}, errors.Join(err, w.remove(ctx))
 	}
 	return w, nil
 }
@@ -46,6 +50,9 @@ func (w worktree) remove(ctx context.Context) error {
 	})
 	removeErr := os.RemoveAll(w.dir)
 	_, err := git.Run(context.WithoutCancel(ctx), w.repo, "worktree", "remove", "--force", "--force", w.dir)
+	if err != nil && filepath.Base(w.entry) == filepath.Base(w.dir) { // a ctrl-c can still catch git as it starts
+		err = os.RemoveAll(w.entry)
+	}
 	if err = errors.Join(removeErr, err); err != nil {
 		return fmt.Errorf("cannot remove the temporary worktree: %w; delete %s and run git worktree prune", err, w.dir)
 	}

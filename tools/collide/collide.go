@@ -8,11 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"slices"
+	"sort"
+	"strings"
 
 	"sayso"
-	"sayso/protocol"
+	"sayso/internal/render"
 )
 
 // Defaults and limits.
@@ -72,7 +73,8 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if input.Top < 0 || input.MaxPairs < 0 || input.MaxPairs > mostPairs {
 		return Result{}, errors.New("top or max pairs is out of range; give from 1 to 1,000,000")
 	}
-	if _, err := client.Info(); err != nil {
+	info, err := client.Info()
+	if err != nil {
 		return Result{}, err
 	}
 	if emit == nil {
@@ -83,56 +85,40 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 		return Result{}, err
 	}
 	pairs := choosePairs(len(notes), cmp.Or(input.MaxPairs, DefaultMaxPairs), input.Seed)
-	rows := requests(notes, pairs, input.Lens)
+	judge := newJudge(client, info, strings.TrimSpace(input.Lens))
+	rows := func(yield func(sayso.Request) bool) {
+		for i := 0; i < len(pairs) && yield(judge.request(notes[pairs[i][0]], notes[pairs[i][1]])); i++ {
+		}
+	}
 	plan, err := client.DryRun(ctx, rows, nil)
 	if err != nil {
 		return Result{}, err
 	}
 	result := Result{Estimate: Estimate{len(notes), min(len(notes), 2*len(pairs)), allPairs(len(notes)), len(pairs), plan.Usage}}
 	if emit(Progress{0, len(pairs), result.Estimate}); len(pairs) > ConfirmAbove && !input.Yes {
-		return Result{}, fmt.Errorf("%d pairs is over %d, at an estimated $%.4f; confirm with --yes, or lower --max-pairs", len(pairs), ConfirmAbove, plan.Usage.USD)
+		return Result{}, fmt.Errorf("%d pairs is over %d (estimate: %s); confirm with --yes, or lower --max-pairs", len(pairs), ConfirmAbove, render.Cost(plan.Usage))
 	}
+	done := 0
 	for response, err := range client.Stream(ctx, rows) {
 		if err := cmp.Or(err, response.Err()); err != nil {
 			return Result{}, err
 		}
-		p := pairs[len(result.Pairs)]
-		result.Pairs, result.Model = append(result.Pairs, score(notes[p[0]], notes[p[1]], response)), response.Model
-		emit(Progress{len(result.Pairs), len(pairs), result.Estimate})
+		p, err := judge.read(ctx, notes[pairs[done][0]], notes[pairs[done][1]], response)
+		if err != nil {
+			return Result{}, err
+		}
+		p.Score, done = p.score(), done+1
+		result.Pairs, result.Model = withPair(result.Pairs, p, cmp.Or(input.Top, DefaultTop)), response.Model
+		emit(Progress{done, len(pairs), result.Estimate})
 	}
-	slices.SortStableFunc(result.Pairs, func(a, b Pair) int { return cmp.Compare(b.Score, a.Score) })
-	result.Pairs = result.Pairs[:min(len(result.Pairs), cmp.Or(input.Top, DefaultTop))]
 	return result, nil
 }
 
-func requests(notes []Note, pairs []pair, lens string) iter.Seq[sayso.Request] {
-	purpose := ""
-	if lens != "" {
-		purpose = " for " + lens
-	}
-	questions := []sayso.Question{
-		sayso.Noul("Is combining these two notes promising"+purpose+"?").WithID("promising").
-			WithCriteria("Together these are a useful idea"+purpose+".", "Together these are useless"+purpose+"."),
-		sayso.Noul("Are the two notes about the same topic?").WithID("obvious").
-			WithCriteria("Both notes are about the same topic.", "The two notes are about different topics."),
-		sayso.Noul("Does the combination suggest something concrete to make or do?").WithID("concrete").
-			WithCriteria("This suggests something to make or do.", "This is only a vague thought."),
-	}
-	return func(yield func(sayso.Request) bool) {
-		for _, p := range pairs {
-			first, second := notes[p[0]], notes[p[1]]
-			origin := protocol.Origin{Tool: "collide", Source: first.Path + " + " + second.Path}
-			if !yield(sayso.Request{State: sayso.Text("First note: " + first.Excerpt + " Second note: " + second.Excerpt), Questions: questions, Origin: origin}) {
-				return
-			}
-		}
-	}
-}
-
 // score discounts a promising pair by up to 70% for being obvious, and by up to half for being vague.
-func score(first, second Note, response sayso.Response) Pair {
-	yes := func(id string) float64 { return response.Answer(id).Probability(protocol.Yes) }
-	p := Pair{First: first, Second: second, Promising: yes("promising"), Obvious: yes("obvious"), Concrete: yes("concrete")}
-	p.Score = p.Promising * (1 - 0.7*p.Obvious) * (0.5 + 0.5*p.Concrete)
-	return p
+func (p Pair) score() float64 { return p.Promising * (1 - 0.7*p.Obvious) * (0.5 + 0.5*p.Concrete) }
+
+// withPair keeps the best pairs in order. Among equals the earlier stays ahead.
+func withPair(best []Pair, p Pair, top int) []Pair {
+	at := sort.Search(len(best), func(i int) bool { return best[i].Score < p.Score })
+	return slices.Insert(best, at, p)[:min(len(best)+1, top)]
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // A pair is judged on how its notes begin, which keeps thousands of pairs affordable.
-const excerptBytes = 600
+const excerptBytes, redactedBytes = 600, 8000
 
 // Note is one side of a pair.
 type Note struct {
@@ -30,15 +30,19 @@ func readNotes(ctx context.Context, client *sayso.Client, input Input) ([]Note, 
 		if !folder.IsNote(path) || client.MaySend(filepath.Join(input.Root, path)) != nil {
 			continue
 		}
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		text, _ := folder.Read(input.Files, path) // a binary or unreadable file is no note
 		if rest, hasFrontMatter := strings.CutPrefix(text, "---\n"); hasFrontMatter {
 			if _, body, closed := strings.Cut(rest, "\n---\n"); closed {
 				text = body
 			}
 		}
-		// Ending at a line or a word keeps redaction from meeting half of a secret.
-		if pieces := chunk.Split(chunk.Head(strings.TrimLeft(text, "# \n"), 2*excerptBytes), excerptBytes); len(pieces) > 0 {
-			notes = append(notes, Note{path, strings.Join(strings.Fields(pieces[0]), " ")})
+		// Redaction comes before the cut, since half of a secret cannot be recognised.
+		opening := client.Redact(chunk.Head(strings.TrimLeft(text, "# \t\r\n"), redactedBytes))
+		if pieces := chunk.Split(strings.Join(strings.Fields(opening), " "), excerptBytes); len(pieces) > 0 {
+			notes = append(notes, Note{path, strings.Clone(strings.TrimSpace(pieces[0]))})
 		}
 	}
 	if len(notes) < 2 {

@@ -3,6 +3,7 @@ package laugh
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,6 +21,8 @@ const (
 	fewestWords  = 3   // unless it follows fewer words than this, as in "So... anyway"
 	commaWords   = 20  // after so many words a comma ends a line
 	mostWords    = 50
+
+	wordSeconds, letterSeconds, figureSeconds = 0.3, 0.06, 0.4 // of slow speech
 )
 
 // Cue is a line as it is played to the room.
@@ -54,7 +57,7 @@ func Transcribe(ctx context.Context, client *sayso.Client, recording sayso.Recor
 }
 
 func spokenCues(words []sayso.Word) (cues []Cue) {
-	first := 0
+	words, first := withoutSilence(words), 0
 	for i, word := range words {
 		if length := i + 1 - first; i+1 < len(words) && !endsLine(word, words[i+1], length) {
 			continue
@@ -73,6 +76,23 @@ func spokenCues(words []sayso.Word) (cues []Cue) {
 		cues, first = append(cues, Cue{strings.Join(texts, " "), delivery}), i+1
 	}
 	return cues
+}
+
+// withoutSilence shortens words to the longest that they could take. Some servers stretch a word over the pause after it.
+func withoutSilence(words []sayso.Word) []sayso.Word {
+	words = slices.Clone(words)
+	for i, word := range words {
+		seconds := wordSeconds
+		for _, r := range word.Text {
+			if unicode.IsDigit(r) || unicode.Is(unicode.Han, r) {
+				seconds += figureSeconds
+			} else if unicode.IsLetter(r) {
+				seconds += letterSeconds
+			}
+		}
+		words[i].End = min(word.End, word.Start+seconds)
+	}
+	return words
 }
 
 func endsLine(word, next sayso.Word, length int) bool {
@@ -121,6 +141,19 @@ func appendSentences(cues []Cue, text string) []Cue {
 		cues = append(cues, Cue{Text: s.Text})
 	}
 	return cues
+}
+
+// redacted returns the cues as the model may see them. A secret may span several.
+func redacted(client *sayso.Client, cues []Cue) []Cue {
+	var whole strings.Builder
+	for _, cue := range cues {
+		whole.WriteString(strings.ReplaceAll(cue.Text, "\n", " ") + "\n")
+	}
+	sent, rest := slices.Clone(cues), client.Redact(whole.String())
+	for i := range sent {
+		sent[i].Text, rest, _ = strings.Cut(rest, "\n")
+	}
+	return sent
 }
 
 func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }

@@ -108,7 +108,8 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if _, alike := poll.(wholeRoom); alike && len(input.Audience) > 0 {
 		result.Warnings = []string{"the built-in model cannot tell listeners apart, so every group reacts alike; a hosted model can"}
 	}
-	request := func(i int) sayso.Request { return input.request(cues[:i+1], asked) }
+	sent := redacted(client, cues)
+	request := func(i int) sayso.Request { return input.request(sent[:i+1], asked) }
 	for answered, err := range singly.Ask(ctx, client, positions, request) {
 		if err != nil {
 			return Result{}, err

@@ -15,6 +15,9 @@ const (
 	linesBefore = 3
 	jokeID      = "joke"
 	roomID      = "room"
+
+	// Even with examples the built-in model hears too few jokes. This factor on their odds evens out its two mistakes.
+	jokeOdds = 1.7
 )
 
 // reactionLessons holds model-labelled lines. Unaided, the built-in model hardly ever sees a joke.
@@ -25,7 +28,7 @@ var reactionLessons string
 // poll is how a model is asked what the room does.
 type poll interface {
 	questions() []sayso.Question
-	// read returns the probability that the line is sincere, and each group's shares in the order of reactions.
+	// read returns the probability that the line is sincere, and each group's shares, which need not add up to 1, in the order of reactions.
 	read(response sayso.Response) (sincerity float64, shares [][]float64)
 }
 
@@ -80,9 +83,17 @@ func (wholeRoom) questions() []sayso.Question {
 }
 
 func (sections wholeRoom) read(response sayso.Response) (sincerity float64, shares [][]float64) {
-	room := response.Answer(roomID)
-	shares = slices.Repeat([][]float64{room.Probabilities()}, len(sections))
-	return max(1-room.Probability(string(Laugh))-room.Probability(string(Chuckle))-room.Probability(string(Groan)), 0), shares
+	room := response.Answer(roomID).Probabilities()
+	var funny, sincere float64
+	for i, reaction := range reactions() {
+		if reaction == Laugh || reaction == Chuckle || reaction == Groan {
+			room[i] *= jokeOdds
+			funny += room[i]
+		} else {
+			sincere += room[i]
+		}
+	}
+	return sincere / (sincere + funny), slices.Repeat([][]float64{room}, len(sections))
 }
 
 // request asks about the last of the cues.

@@ -23,7 +23,8 @@ const (
 
 // reader knows the sources and the draft so far.
 type reader struct {
-	input Input
+	input  Input
+	redact func(string) string // applied before any cut, since half of a secret cannot be recognised
 
 	sources []passage
 	figures map[string]bool // of the sources and the goal
@@ -51,14 +52,14 @@ type evidence struct {
 	echoes    bool // it has enough of an earlier sentence's words to be a paraphrase
 }
 
-func newReader(input Input) *reader {
+func newReader(input Input, redact func(string) string) *reader {
 	input.Goal, input.Sources = strings.Join(strings.Fields(input.Goal), " "), strings.TrimSpace(input.Sources)
-	r := &reader{input: input, figures: map[string]bool{}, words: wordsOf(input.Goal), wording: spaced(input.Sources)}
+	r := &reader{input: input, redact: redact, figures: map[string]bool{}, words: wordsOf(input.Goal), wording: spaced(input.Sources)}
 	for _, f := range slices.Concat(figuresIn(input.Sources), figuresIn(input.Goal)) {
 		r.figures[f.key] = true
 	}
 	if input.Sources != "" {
-		for _, text := range chunk.Split(input.Sources+"\n", passageBytes) {
+		for _, text := range chunk.Split(redact(input.Sources)+"\n", passageBytes) {
 			p := passage{text, wordsOf(text)}
 			r.sources = append(r.sources, p)
 			maps.Copy(r.words, p.words)
@@ -100,7 +101,7 @@ func (r *reader) subject() string {
 		parts = append(parts, r.earlier[len(r.earlier)-1].text)
 	}
 	for i, part := range parts {
-		parts[i] = strings.TrimSpace(chunk.Head(part, subjectBytes))
+		parts[i] = strings.TrimSpace(chunk.Head(r.redact(part), subjectBytes))
 	}
 	return strings.Join(parts, " ")
 }

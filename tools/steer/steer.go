@@ -104,7 +104,7 @@ func Stream(ctx context.Context, client *sayso.Client, draft io.Reader, input In
 			yield(Sentence{}, err)
 			return
 		}
-		reader := newReader(input)
+		reader := newReader(input, client.Redact)
 		judge := newJudge(reader.input, info)
 		cases := func(yield func(evidence, error) bool) {
 			for s, err := range sentence.Scan(draft) {
