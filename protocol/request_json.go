@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"errors"
-
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
