@@ -140,7 +140,10 @@ func TestALongRetryAfterEndsAStreamAtOnce(t *testing.T) {
 func TestLeavingStopsTheSpending(t *testing.T) {
 	server := startServer(t, nil)
 	client := newClient(t, server, sayso.Options{})
-	for range client.Stream(t.Context(), numbered(1e9)) {
+	for _, err := range client.Stream(t.Context(), numbered(1e9)) {
+		if err != nil {
+			t.Error(err)
+		}
 		break
 	}
 	if err := client.Close(); err != nil || len(server.Calls()) > 20 {

@@ -18,6 +18,7 @@ func writeNotices(path string) error {
 	if err != nil {
 		return err
 	}
+	modules = append(modules, module{"github.com/trustelem/zxcvbn (its word lists)", "tools/chat/internal/vocabulary"})
 	var out strings.Builder
 	out.WriteString("The licences of the Go modules in the sayso binary. Written by: go run ./internal/release notices\n")
 	isLicence := regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)([.-](txt|md|mit))?$`)

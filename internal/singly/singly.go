@@ -11,7 +11,7 @@ import (
 )
 
 // remoteAtOnce hides a network's latency. A model in this process already uses every core on one row.
-const remoteAtOnce = 8
+const remoteAtOnce = 32
 
 // Answered is an item with the response to its request, in which every answer is valid.
 type Answered[T any] struct {
