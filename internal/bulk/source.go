@@ -56,7 +56,7 @@ func Lines(name string, r io.Reader, separator byte) *Source {
 		text, _ := lines.Decode(r)
 		empty := true
 		for line, err := range lines.Split(text, separator) {
-			item := Item{Line: line.Number, Name: line.Text, End: line.End, Rest: line.Rest, text: line.Text}
+			item := Item{Line: line.Number, Name: line.Text, End: line.End, Rest: line.Rest, text: strings.TrimSpace(line.Text)}
 			switch {
 			case line.Rest != nil:
 				item.err = fmt.Errorf("the line is %w", lines.ErrTooLong)

@@ -98,7 +98,7 @@ func (a *app) readScript(cmd *cobra.Command, args []string) (string, error) {
 	if len(data) > guard.MaxBytes {
 		return string(data), nil
 	}
-	if script, err := statetext.Decode(data); err == nil {
+	if script, err := statetext.DecodeScript(data); err == nil {
 		return script, nil
 	}
 	return string(data), nil // a shell runs bytes that are not text, so they too get a verdict

@@ -30,6 +30,15 @@ var (
 // Decode turns bytes into the text that they hold: without a byte-order mark,
 // with \n for line breaks, and without the breaks at the end. It has no size limit.
 func Decode(data []byte) (string, error) {
+	text, err := DecodeScript(data)
+	if !strings.Contains(text, "\n") { // elsewhere a lone \r redraws a line, as in a progress bar
+		text = strings.TrimRight(strings.ReplaceAll(text, "\r", "\n"), "\n")
+	}
+	return text, err
+}
+
+// DecodeScript is like [Decode], but a lone \r never ends a line, since it does not for a shell.
+func DecodeScript(data []byte) (string, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if err != nil {
 		return "", err
