@@ -40,7 +40,7 @@ The link that it prints holds this run's token. Whoever has it can use your mode
 }
 
 func (a *app) serveUI(ctx context.Context, flags uiFlags) error {
-	server := web.New(a.options)
+	server := web.New(ctx, a.options)
 	defer server.Close()
 	if err := server.Check(); err != nil {
 		return err
@@ -74,7 +74,7 @@ func (a *app) serveUI(ctx context.Context, flags uiFlags) error {
 		}()
 	}
 	// Every call stops with ctx. All that can outlast the drain is a browser's spare connection.
-	if err := listener.Serve(ctx, server.Until(ctx)); ctx.Err() == nil {
+	if err := listener.Serve(ctx, server); ctx.Err() == nil {
 		return err
 	}
 	return nil

@@ -48,9 +48,6 @@ type failure struct {
 }
 
 func failureOf(err error) *failure {
-	if errors.Is(err, context.Canceled) {
-		return &failure{Message: "the work was stopped; start it again"}
-	}
 	return &failure{Message: err.Error(), Model: errors.Is(err, protocol.ErrUnavailable)}
 }
 
@@ -76,6 +73,9 @@ func streamingCall[Input, Progress, Result any](limit bodyLimit, work func(conte
 		w.Header().Set("Content-Type", jsonLines)
 		result, err := work(r.Context(), input, func(progress Progress) { send(w, line[Progress, Result]{Progress: &progress}) })
 		if err != nil {
+			if r.Context().Err() != nil {
+				err = errors.New("the work was stopped by a change in Settings, or because sayso ui ended; start it again")
+			}
 			send(w, line[Progress, Result]{Error: failureOf(err)})
 			return
 		}

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -80,7 +81,9 @@ func (s *session) dashboard(context.Context, none) (board dashboard, err error) 
 	}
 	board.Grades = outcomes.Grade(labelled)
 	for _, record := range recent {
-		board.Recent = append(board.Recent, decisionOf(record, 0))
+		// Of several questions, the one to show is the one that explains the gate's action.
+		deciding := slices.IndexFunc(record.Answers, func(answer protocol.Answer) bool { return answer.Action == record.Action })
+		board.Recent = append(board.Recent, decisionOf(record, max(deciding, 0)))
 	}
 	return board, nil
 }

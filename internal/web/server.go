@@ -31,12 +31,12 @@ type Server struct {
 	routes  *http.ServeMux
 }
 
-// New returns a server that asks through a client with these options.
-func New(options sayso.Options) *Server {
-	s := &Server{token: rand.Text(), session: newSession(options), routes: http.NewServeMux()}
+// New returns a server that asks through a client with these options. Its work stops when ctx ends.
+func New(ctx context.Context, options sayso.Options) *Server {
+	s := &Server{token: rand.Text(), session: newSession(ctx, options), routes: http.NewServeMux()}
 	s.routes.HandleFunc("GET /", serveFile)
 	for name, handler := range s.session.calls() {
-		s.routes.Handle("POST /api/"+name, s.onlyThePage(handler))
+		s.routes.Handle("POST /api/"+name, s.onlyThePage(s.session.stoppable(handler)))
 	}
 	return s
 }
@@ -73,17 +73,7 @@ func (s *Server) Check() error {
 }
 
 // Close stops the work in flight and releases the model.
-func (s *Server) Close() error { return s.session.close() }
-
-// Until returns the server as a handler whose running calls stop when ctx ends.
-func (s *Server) Until(ctx context.Context) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		running, cancel := context.WithCancel(r.Context())
-		defer cancel()
-		defer context.AfterFunc(ctx, cancel)()
-		s.ServeHTTP(w, r.WithContext(running))
-	})
-}
+func (s *Server) Close() error { return s.session.now().close() }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()

@@ -2,6 +2,8 @@ package web
 
 import (
 	"cmp"
+	"context"
+	"net/http"
 	"slices"
 	"sync"
 
@@ -12,6 +14,7 @@ import (
 
 // session is the one client that every page asks through. Settings replaces it.
 type session struct {
+	life      context.Context
 	notices   notices
 	switching sync.Mutex
 
@@ -21,6 +24,8 @@ type session struct {
 
 // setup is a client with the options that made it.
 type setup struct {
+	life     context.Context // ends with the session, or when this setup is replaced
+	end      context.CancelFunc
 	options  sayso.Options
 	client   *sayso.Client
 	chat     func() (*chat.Settings, error)
@@ -28,15 +33,16 @@ type setup struct {
 	redacted []string    // and what they replaced
 }
 
-func newSession(options sayso.Options) *session {
-	s := &session{}
-	s.current = newSetup(s.notices.watch(options))
+func newSession(life context.Context, options sayso.Options) *session {
+	s := &session{life: life}
+	s.current = s.newSetup(s.notices.watch(options))
 	return s
 }
 
-func newSetup(options sayso.Options) *setup {
+func (s *session) newSetup(options sayso.Options) *setup {
+	life, end := context.WithCancel(s.life)
 	return &setup{
-		options: options, client: sayso.New(&options),
+		life: life, end: end, options: options, client: sayso.New(&options),
 		chat: sync.OnceValues(func() (*chat.Settings, error) { return chat.LoadSettings(&options) }),
 	}
 }
@@ -47,7 +53,20 @@ func (s *session) now() *setup {
 	return s.current
 }
 
-func (s *session) close() error { return s.now().client.Close() }
+// stoppable ends a call's context when its page hangs up, and when its setup ends.
+func (s *session) stoppable(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithCancel(s.now().life)
+		defer cancel()
+		defer context.AfterFunc(r.Context(), cancel)()
+		next.ServeHTTP(w, r.WithContext(ctx))
+	})
+}
+
+func (s *setup) close() error {
+	s.end()
+	return s.client.Close()
+}
 
 // change stops the work in flight and goes on with other options, unless those cannot be used.
 // The spending cap is the run's, so the new client gets only what is left of it.
@@ -64,13 +83,13 @@ func (s *session) change(edit func(*sayso.Options)) error {
 	if err != nil {
 		return err
 	}
-	if err := old.client.Close(); err != nil {
+	if err := old.close(); err != nil {
 		options.Warn(err.Error())
 	}
 	if spent := old.client.Usage().USD; spent > 0 {
 		options.MaxUSD = new(max(*cmp.Or(options.MaxUSD, tuning.MaxUSD, new(config.DefaultMaxUSD))-spent, 0))
 	}
-	next := newSetup(options)
+	next := s.newSetup(options)
 	next.before, next.redacted = old.usage(), old.redactedKinds()
 	s.mu.Lock()
 	defer s.mu.Unlock()

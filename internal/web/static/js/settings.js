@@ -75,9 +75,10 @@ async function refresh() {
   const keep = find("keep-text", HTMLInputElement);
   keep.checked = keep_text && recording;
   keep.disabled = !recording;
-  byId("keep-note").textContent = recording
-    ? "The ledger records every answer, but not the text. Kept text is redacted, and lets you label unsure decisions."
-    : "This run was started with --no-record, so it writes nothing to the ledger.";
+  let note = "The ledger records every answer, but not the text. Keeping it lets you label unsure decisions.";
+  if (keep_text) note = "The text is being kept, redacted, beside the ledger, so that you can label unsure decisions.";
+  if (!recording) note = "This run was started with --no-record, so it writes nothing to the ledger.";
+  fill(byId("keep-note"), note);
 }
 
 async function saveKey() {

@@ -10,7 +10,8 @@ const POLL_MS = 500;
 /** @type {Api.Status | undefined} */
 let latest;
 let running = 0;
-let warningsShown = 0;
+/** @type {Set<string>} */
+const warned = new Set();
 
 /** Sends "change" when another model answers. */
 export const model = new EventTarget();
@@ -33,12 +34,12 @@ export async function refreshStatus() {
 
 /** @param {string[]} warnings all of the run's, oldest first */
 function showWarnings(warnings) {
-  for (const warning of warnings.slice(warningsShown)) {
+  for (const warning of warnings.filter((text) => !warned.has(text))) {
+    warned.add(warning);
     const shown = notice("warn", warning);
     shown.append(button({}, () => shown.remove(), "Dismiss"));
     byId("warnings").append(shown);
   }
-  warningsShown = warnings.length;
 }
 
 /** @param {Api.Status["download"]} download */

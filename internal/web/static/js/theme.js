@@ -2,16 +2,18 @@
 
 import { byId } from "./dom.js";
 
+import { recall, remember } from "./storage.js";
+
 const KEY = "sayso-theme";
 
 export function setUpTheme() {
   const root = document.documentElement;
-  root.dataset.theme = localStorage.getItem(KEY) ?? "system";
+  root.dataset.theme = recall(KEY) ?? "system";
   for (const choice of byId("theme").querySelectorAll("input")) {
     choice.checked = choice.value === root.dataset.theme;
     choice.addEventListener("change", () => {
       root.dataset.theme = choice.value;
-      localStorage.setItem(KEY, choice.value);
+      remember(KEY, choice.value);
     });
   }
 }

@@ -1,5 +1,7 @@
 // This run's token. It arrives in the link's fragment, and is kept so that a reload or a second tab works.
 
+import { recall, remember } from "./storage.js";
+
 const KEY = "sayso-token";
 
 /**
@@ -8,8 +10,8 @@ const KEY = "sayso-token";
  */
 export function takeToken(link) {
   const token = /#token=(\w+)/.exec(link)?.[1];
-  if (token) localStorage.setItem(KEY, token);
+  if (token) remember(KEY, token);
   return Boolean(token);
 }
 
-export const currentToken = () => localStorage.getItem(KEY) ?? "";
+export const currentToken = () => recall(KEY) ?? "";

@@ -13,7 +13,7 @@ let previous = [];
  * @param {number} i
  */
 function answerBlock(answer, i) {
-  const heading = h("h3", {}, answer.question);
+  const heading = h("h2", {}, answer.question);
   if (answer.error) return h("article", { class: "answer" }, heading, notice("bad", answer.error));
   /** @param {string} label */
   const before = (label) => previous[i]?.outcomes.find((outcome) => outcome.label === label)?.probability ?? 0;

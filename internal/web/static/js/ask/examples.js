@@ -10,7 +10,7 @@ export const EXAMPLES = [
       {
         type: "choice",
         text: "Which team should take this?",
-        list: "billing=payments and invoices, technical=bugs and outages, sales=new plans",
+        list: "billing=payments, technical=bugs, shipping=parcels",
       },
       { type: "noul", text: "Is the customer asking for a refund?", list: "" },
       { type: "score", text: "How angry is the customer?", list: "calm | annoyed | furious" },
@@ -22,7 +22,7 @@ export const EXAMPLES = [
       "We waited fifty minutes for a table that we had booked, but the lamb was the best that I have eaten in years.",
     questions: [
       { type: "", text: "Did they like the food?", list: "" },
-      { type: "", text: "Was the service quick or slow?", list: "" },
+      { type: "", text: "Is this about a restaurant or a hotel?", list: "" },
     ],
   },
   {

@@ -72,6 +72,7 @@ export function setUpAsk() {
   }
   byId("add-question").addEventListener("click", addQuestion);
   byId("ask-form").addEventListener("input", (event) => {
+    if (event.target === byId("table-file")) return;
     if (event.target !== live || live.checked) edited(live);
   });
   byId("ask-form").addEventListener("keydown", (event) => {

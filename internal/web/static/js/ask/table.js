@@ -103,6 +103,9 @@ async function answer() {
 export function setUpTable() {
   const [errors, start, stop] = [byId("table-error"), byId("table-go"), byId("table-stop")];
   acceptFiles(byId("ask"), find("table-file", HTMLInputElement), async (file) => {
+    byId("table-card").hidden = false;
+    byId("table-form").hidden = true;
+    clearRun();
     await reporting(errors, async () => open(await toUpload(file), ""));
     byId("table-card").scrollIntoView({ block: "nearest" });
   });

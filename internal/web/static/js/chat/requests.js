@@ -56,7 +56,7 @@ export function listRequests(message) {
     );
     chips.append(chip);
     byId("no-calls").hidden = true;
-    if (byId("call").hidden) inspect(chip, call);
+    if (call.number === 1) inspect(chip, call);
     if (!list.matches(":hover, :focus-within")) list.scrollTop = list.scrollHeight;
   };
 }

@@ -41,7 +41,16 @@ function lineRow(line, total) {
     { class: "line", "data-number": line.number },
     replay,
     faceIcon(line.reaction),
-    h("span", {}, line.text, h("small", {}, `Line ${line.number} · ${line.kind} · mostly ${line.reaction}${pace}`)),
+    h(
+      "span",
+      {},
+      line.text,
+      h(
+        "small",
+        {},
+        `Line ${line.number} · ${line.kind} · ${line.reaction} from ${line.seats[line.reaction]} of 200${pace}`,
+      ),
+    ),
     track(line.landed / 100),
     h("b", { class: "number" }, String(line.landed)),
   );

@@ -6,6 +6,7 @@ import { count, digits, dollars, duration, percent } from "../format.js";
 import { reliabilityPlot } from "./plot.js";
 
 const QUESTIONS_PLOTTED = 3;
+const FEWEST_LABELS = 10; // for a question to have its own plot
 
 /** @type {Api.Action[]} */
 const ACTIONS = ["act", "hold", "escalate"];
@@ -78,10 +79,10 @@ function showPlots(grades) {
       empty("Label some decisions, and this shows whether 80% really means right 8 times in 10."),
     );
   }
-  const groups = grades.groups.slice(0, QUESTIONS_PLOTTED);
+  const groups = grades.groups.filter((group) => group.count >= FEWEST_LABELS).slice(0, QUESTIONS_PLOTTED);
   fill(
     byId("plots"),
-    grades.groups.length > 1 && reliabilityPlot("All questions", grades),
+    groups[0]?.count !== grades.count && reliabilityPlot("All questions", grades),
     ...groups.map((group) => reliabilityPlot(`${group.question} (${group.model})`, group)),
     h("small", {}, "On the dashed line, a probability means what it says. Below it, the model is too sure."),
   );

@@ -42,7 +42,7 @@ function unsureCase({ id, index, time, tool, text, answer }) {
     "article",
     { class: "case stack" },
     h("small", {}, `${toolName(tool)} · ${when(time)} · ${id}`),
-    h("blockquote", {}, text || "(no state)"),
+    h("blockquote", { tabindex: 0 }, text || "(no state)"),
     h("fieldset", {}, h("legend", {}, answer.question), h("div", { class: "chips" }, ...choices)),
     outcome,
   );

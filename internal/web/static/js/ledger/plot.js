@@ -37,7 +37,9 @@ export function reliabilityPlot(title, report) {
     const r = 3.5 + 7 * Math.sqrt(bin.count / report.count);
     return svg("circle", { cx: x(bin.stated), cy: y(bin.observed), r }, svg("title", {}, describe(bin)));
   });
-  const path = svg("polyline", { points: bins.map((bin) => `${x(bin.stated)},${y(bin.observed)}`).join(" ") });
+  const gaps = bins.map(({ stated, observed }) =>
+    svg("line", { class: "gap", x1: x(stated), x2: x(stated), y1: y(stated), y2: y(observed) }),
+  );
   const figures = `${percent(report.accuracy)} right on ${count(report.count, "label")} · ECE ${report.ece.toFixed(3)}`;
   return h(
     "figure",
@@ -47,7 +49,7 @@ export function reliabilityPlot(title, report) {
       "svg",
       { viewBox: "0 0 262 220", role: "img", "aria-label": bins.map(describe).join("; ") },
       ...axes(),
-      path,
+      ...gaps,
       ...dots,
     ),
   );
