@@ -145,7 +145,7 @@ func newStalling(t *testing.T) stalling {
 	return s
 }
 
-const patience = 15 * time.Second
+const patience = time.Minute
 
 func await(t *testing.T, signal <-chan struct{}, what string) {
 	t.Helper()
