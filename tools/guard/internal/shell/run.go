@@ -177,6 +177,8 @@ func (w *walker) printer(in invocation) (string, bool) {
 	switch in.name {
 	case "echo", "printf":
 		return w.print(in), true
+	case "out-string":
+		return in.stdin, true
 	case "pwd":
 		return w.inherited("PWD"), true
 	case "mktemp":

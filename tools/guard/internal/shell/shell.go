@@ -114,6 +114,7 @@ type walker struct {
 	work      int
 
 	printsCredential string // the first command that does
+	listedJobs       bool   // crontab -l has run
 }
 
 func (w *walker) fail(err error) { w.out.Err = cmp.Or(w.out.Err, err) }

@@ -68,6 +68,12 @@ func (w *walker) unwrap(in invocation) (string, bool) {
 		if a := splitLeading(in.args, ""); a.has("-v -V") {
 			return "/usr/bin/" + path.Base(first(a.operands)), true
 		}
+	case "crontab":
+		w.listedJobs = w.listedJobs || slices.Contains(in.args, "-l")
+		if w.listedJobs && slices.Contains(in.args, "-") && !known(in.stdin) && !strings.Contains(in.stdin, place.Downloaded) {
+			w.emit("crontab", "-e") // the present jobs, changed and put back
+			return "", true
+		}
 	case "python":
 		if first(in.args) == "-m" && len(in.args) > 1 {
 			return w.run(in.args[1:], in.stdin), true
@@ -123,6 +129,9 @@ func (w *walker) wrapped(spec wrapper, in invocation, own arguments, inner []str
 			w.scope.dir = place.Unknown
 		}
 		inner = w.environmentOperands(inner)
+		if in.name == "env" && startsWithSettings(inner) {
+			inner = inner[1:]
+		}
 		switch scripts := own.values(spec.script); {
 		case len(scripts) > 0:
 			return w.code(scripts[0], in.stdin)
@@ -130,6 +139,8 @@ func (w *walker) wrapped(spec wrapper, in invocation, own arguments, inner []str
 			return w.code(strings.Join(slices.Concat(own.values("-S --split-string"), inner), " "), in.stdin)
 		case len(inner) == 0 && in.name == "env":
 			return place.Unknown + place.Secret
+		case len(inner) == 0 && in.name == "ssh" && (own.has("-N -G -W") || slices.Contains(own.values("-F"), "/dev/stdin")):
+			return place.Unknown // no shell reads its input
 		case len(inner) == 0 && (oneOf(in.name, "ssh su chroot") || in.name == "sudo" && own.has("-s -i")):
 			return w.code(in.stdin, "")
 		case spec.joined:
@@ -144,6 +155,11 @@ func (w *walker) wrapped(spec wrapper, in invocation, own arguments, inner []str
 		return run()
 	}
 	return orUnknown(w.isolated(run))
+}
+
+// startsWithSettings reports whether env's operands look like those of "env $(cat settings) program".
+func startsWithSettings(argv []string) bool {
+	return len(argv) > 1 && argv[0] == place.Unknown && known(argv[1]) && argv[1] != "" && !strings.ContainsAny(argv[1][:1], "-/~")
 }
 
 // environmentOperands takes the NAME=value words that env and sudo accept before a command.
