@@ -17,9 +17,11 @@ type Query struct{ terms map[string]int }
 
 // Counts is what one text holds of a query.
 type Counts struct {
-	terms  []int32
+	hits   []hit
 	length int
 }
+
+type hit struct{ term, times int32 }
 
 // NewQuery returns the query for a text, without its commonest words.
 func NewQuery(text string) Query {
@@ -37,13 +39,21 @@ func NewQuery(text string) Query {
 
 // Count reads a text.
 func (q Query) Count(text string) Counts {
-	counts := Counts{terms: make([]int32, len(q.terms))}
+	var counts Counts
+	var found []int32
 	eachWord(text, func(word []byte) {
 		counts.length++
-		if term, found := q.terms[string(stem(word))]; found {
-			counts.terms[term]++
+		if term, asked := q.terms[string(stem(word))]; asked {
+			found = append(found, int32(term))
 		}
 	})
+	slices.Sort(found)
+	for i, term := range found {
+		if i == 0 || term != found[i-1] {
+			counts.hits = append(counts.hits, hit{term: term})
+		}
+		counts.hits[len(counts.hits)-1].times++
+	}
 	return counts
 }
 
@@ -52,17 +62,15 @@ func (q Query) Scores(texts []Counts) []float64 {
 	holders, words := make([]float64, len(q.terms)), 0
 	for _, text := range texts {
 		words += text.length
-		for term, count := range text.terms {
-			holders[term] += float64(min(count, 1))
+		for _, h := range text.hits {
+			holders[h.term]++
 		}
 	}
 	scores, n := make([]float64, len(texts)), float64(len(texts))
 	for i, text := range texts {
-		for term, count := range text.terms {
-			if f := float64(count); f > 0 {
-				rarity := math.Log(1 + (n-holders[term]+0.5)/(holders[term]+0.5))
-				scores[i] += rarity * f * (k1 + 1) / (f + k1*(1-b+b*float64(text.length)*n/float64(words)))
-			}
+		for _, h := range text.hits {
+			f, rarity := float64(h.times), math.Log(1+(n-holders[h.term]+0.5)/(holders[h.term]+0.5))
+			scores[i] += rarity * f * (k1 + 1) / (f + k1*(1-b+b*float64(text.length)*n/float64(words)))
 		}
 	}
 	return scores

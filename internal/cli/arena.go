@@ -21,6 +21,9 @@ func (a *app) arenaCommand() *cobra.Command {
 		Example: "  sayso arena --runs 3 && sayso grade",
 		Args:    argsBetween(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if input.Runs == 0 {
+				input.Runs = -1 // to the library 0 means the default
+			}
 			result, err := arena.Run(cmd.Context(), a.client(), input, func(p arena.Progress) {
 				frame := fmt.Sprintf("%s %-4s %3.0f%%", p.Course, p.Move, 100*p.Danger)
 				switch {

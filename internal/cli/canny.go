@@ -34,7 +34,10 @@ func (a *app) cannyCommand() *cobra.Command {
 			if err := cmp.Or(testsErr, diffErr); err != nil {
 				return err
 			}
-			input := canny.Input{Claim: claim, Tests: tests, Diff: diff}
+			if diffPath != "" && strings.TrimSpace(diff) == "" {
+				return errors.New("the diff is empty, so nothing has changed; for committed work use git diff BASE, or leave out --diff")
+			}
+			input := canny.Input{Claim: claim, Tests: tests, Diff: diff, Root: diffRoot(cmd.Context())}
 			result, err := canny.Run(cmd.Context(), a.client(), input, func(p canny.Progress) { a.showCount(p.Done, p.Total) })
 			if err != nil {
 				return err

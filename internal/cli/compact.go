@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,10 @@ func (a *app) compactCommand() *cobra.Command {
 			if task == "" && len(args) > 0 {
 				task, args = args[0], args[1:]
 			}
-			text, err := a.readVerbatim(cmd, args)
+			if task == "" || len(args) > 1 {
+				return errors.New(`there is no task, or more than one; say once what the output is needed for, such as "find out why the login test fails"`)
+			}
+			text, err := a.readVerbatim(cmd, args, "output")
 			if err != nil {
 				return err
 			}
@@ -52,9 +56,9 @@ func (a *app) compactCommand() *cobra.Command {
 	return cmd
 }
 
-// readVerbatim reads output whose line endings and stray bytes must come back as they were.
-func (a *app) readVerbatim(cmd *cobra.Command, args []string) (string, error) {
-	path, err := a.inputPath(cmd, args, "output")
+// readVerbatim reads text whose line endings and stray bytes must come back as they were.
+func (a *app) readVerbatim(cmd *cobra.Command, args []string, what string) (string, error) {
+	path, err := a.inputPath(cmd, args, what)
 	if err != nil {
 		return "", err
 	}
@@ -62,7 +66,7 @@ func (a *app) readVerbatim(cmd *cobra.Command, args []string) (string, error) {
 	decoded, _ := lines.Decode(bytes.NewReader(data))
 	data, err = io.ReadAll(decoded)
 	if err = cmp.Or(readErr, err); err == nil && len(data) == 0 {
-		err = errors.New("the output is empty; check what should have produced it")
+		err = fmt.Errorf("the %s is empty; check what should have produced it", what)
 	}
 	return string(data), err
 }

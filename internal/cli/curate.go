@@ -42,7 +42,7 @@ func (a *app) curateCommand() *cobra.Command {
 }
 
 func (a *app) curate(cmd *cobra.Command, args []string, flags curateFlags) error {
-	records, err := a.readInput(cmd, args, "input")
+	records, err := a.readVerbatim(cmd, args, "input")
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (a *app) curate(cmd *cobra.Command, args []string, flags curateFlags) error
 	if outputs.err != nil {
 		return outputs.err
 	}
-	input := curate.Input{Records: records, Fields: flags.fields, Gate: a.options.Floor, Path: fileOf(args)}
+	input := curate.Input{Records: strings.ReplaceAll(records, "\r\n", "\n"), Fields: flags.fields, Gate: a.options.Floor, Path: fileOf(args)}
 	result, err := curate.Run(cmd.Context(), a.client(), input, func(p curate.Progress) { a.showCount(p.Done, p.Total) })
 	if err != nil {
 		return err

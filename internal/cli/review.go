@@ -1,17 +1,19 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
+	"sayso/internal/diff"
 	"sayso/internal/git"
+	"sayso/internal/outfile"
 	"sayso/internal/render"
 	"sayso/tools/review"
 )
@@ -36,6 +38,7 @@ func (a *app) reviewCommand() *cobra.Command {
 				}
 			default:
 				input.Diff, err = a.readInput(cmd, args, "diff")
+				input.Root = diffRoot(cmd.Context())
 			}
 			if err != nil {
 				return err
@@ -44,7 +47,7 @@ func (a *app) reviewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := cmp.Or(a.finishTool(result, func() []string { return a.drawReview(result) }), writeReviewPage(page, result)); err != nil {
+			if err := cmp.Or(a.finishTool(result, func() []string { return a.drawReview(result) }), writeReviewPage(page, result, args)); err != nil {
 				return err
 			}
 			if result.NeedsPerson {
@@ -59,29 +62,54 @@ func (a *app) reviewCommand() *cobra.Command {
 	return cmd
 }
 
-// gitDiff returns the changes to tracked files since the branch left base.
+// gitDiff returns what has changed since the branch left base, new files included.
 func gitDiff(ctx context.Context, repo, base string) (review.Input, error) {
 	root, err := git.Run(ctx, repo, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return review.Input{}, fmt.Errorf("%w; check --repo", err)
 	}
-	diff, err := git.Run(ctx, repo, "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
+	changes, err := git.Run(ctx, root, "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--find-renames",
 		"--src-prefix=a/", "--dst-prefix=b/", "--merge-base", "--end-of-options", base, "--")
 	if err != nil {
 		return review.Input{}, fmt.Errorf("%w; check --base", err)
 	}
-	return review.Input{Diff: diff, Root: root}, nil
+	untracked, err := git.Run(ctx, root, "ls-files", "--others", "--exclude-standard", "-z")
+	if err != nil {
+		return review.Input{}, err
+	}
+	parts, size := []string{changes}, len(changes)
+	for name := range strings.FieldsFuncSeq(untracked, func(r rune) bool { return r == 0 }) {
+		part := diff.OfNewFile(os.DirFS(root), name)
+		if parts, size = append(parts, part), size+len(part); size > maxToolInputMB<<20 {
+			return review.Input{}, fmt.Errorf("the changes are over the limit of %d MB; add generated files to .gitignore", maxToolInputMB)
+		}
+	}
+	return review.Input{Diff: strings.Join(parts, "\n"), Root: root}, nil
 }
 
-func writeReviewPage(path string, result review.Result) error {
+// diffRoot returns the folder that the paths of git's diffs start from, wherever in a repository git runs.
+func diffRoot(ctx context.Context) string {
+	root, _ := git.Run(ctx, "", "rev-parse", "--show-toplevel") // outside one, the working folder will do
+	return root
+}
+
+func writeReviewPage(path string, result review.Result, args []string) error {
 	if path == "" {
 		return nil
 	}
-	var page bytes.Buffer
-	if err := result.WriteHTML(&page); err != nil {
+	var inputs []fs.FileInfo
+	if source, err := os.Stat(fileOf(args)); err == nil {
+		inputs = append(inputs, source)
+	}
+	page, err := outfile.Create(path, true, inputs...)
+	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, &page)
+	defer page.Discard()
+	if err := result.WriteHTML(page); err != nil {
+		return err
+	}
+	return page.Commit()
 }
 
 func (a *app) drawReview(result review.Result) []string {

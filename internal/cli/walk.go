@@ -18,7 +18,7 @@ func (a *app) walkCommand() *cobra.Command {
 		Args:    argsBetween(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withFolder(input.Root, func(files fs.FS) error {
-				input.Question, input.Files = args[0], files
+				input.Question, input.Files, input.Gate = args[0], files, a.options.Floor
 				result, err := walk.Run(cmd.Context(), a.client(), input, func(p walk.Progress) { a.showProgress(render.Line(p.Step.Page)) })
 				if err != nil {
 					return err

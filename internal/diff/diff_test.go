@@ -80,7 +80,14 @@ func TestShortcuts(t *testing.T) {
 		{"a_test.go", "-		t.Fatalf(\"got %d\", n)\n+		t.Logf(\"got %d\", n)", Weakened},
 		{"a_test.go", "-	if got != 3 {\n+	if got < 0 {\n 		t.Fatal(got)", Weakened},
 		{"src/lib.rs", "-    assert_eq!(f(), Ok(3));\n+    assert!(f().is_ok());", Weakened},
+		{"a.py", " def total(cart):\n-    return sum(cart)\n+    pass", Stub},
+		{"test_a.py", " def test_total():\n+    return\n     assert f() == 3", Skip},
+		{"pytest.ini", "+addopts = --deselect tests/test_a.py", Skip},
+		{"Makefile", "+\tgo test ./... || true", Skip},
+		{"a.test.js", "+  /*\n   expect(f()).toBe(3)\n+  */", Weakened},
 
+		{"a.py", "+class Missing(Exception):\n+    pass", ""},
+		{"a.py", "+    @abstractmethod\n+    def f(self):\n+        pass", ""},
 		{"a.py", "-    # TODO: later\n+    return 3", ""},
 		{"a.js", "+  const rest = items.skip(2)", ""},
 		{"README.md", "+raise NotImplementedError", ""},
@@ -93,6 +100,68 @@ func TestShortcuts(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("%s %q: got %q, want %q", c.path, c.lines, got, c.want)
+		}
+	}
+}
+
+func TestOddDiffs(t *testing.T) {
+	for text, want := range map[string]string{
+		"\uFEFF--- i/a.go\n+++ w/a.go\n@@ -1,2 +1,3 @@\n-a\nlost its space\n+b\n+c\n": "modified a.go +2",
+		"--- a/a.go\n+++ b/a.go\n@@ @@\n+a \x1b]0;\x1b[0m\nb\n+c\n":                   "modified a.go +2",
+		"--- c/x.c\n+++ c/x.c\n@@ -0,0 +1 @@\n+a\n":                                   "modified c/x.c +1",
+		"Only in new/bin: run\n":                                                      "unshown new/bin/run +0",
+		"Submodule lib 1234567..89abcde:\n  > a":                                      "unshown lib +0",
+	} {
+		files, err := Parse(text)
+		if err != nil || len(files) != 1 {
+			t.Fatalf("%q: %v, %v", text, files, err)
+		}
+		added := 0
+		for _, hunk := range files[0].Hunks {
+			added += len(hunk.Added())
+		}
+		if got := fmt.Sprintf("%s %s +%d", files[0].Change, files[0].Path, added); got != want {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+	if _, err := Parse("--- a/a\n+++ b/a\n@@ -1 +1 @@\nx = [-1-]{+2+}\n"); err == nil {
+		t.Error("a word diff was read as no change")
+	}
+}
+
+func TestOnlyRealCommentsAreComments(t *testing.T) {
+	for _, c := range []struct {
+		path, lines string
+		code        bool
+	}{
+		{"a.go", "-// old\n+// new\n x()", false},
+		{"a.py", "+#note\n+", false},
+		{"a.js", " /**\n- * Old.\n+ * New.\n  */", false},
+		{"a.c", "+/*\n+  prose\n+*/\n x();", false},
+		{"a.c", "+/*\n check();\n+*/", true},
+		{"a.c", "+/* a */ run(); /* b */", true},
+		{"a.c", "+* p = 0;", true},
+		{"a.c", "+# define ADMIN 1", true},
+		{"a.py", "+    // 2", true},
+		{"a.py", "-run()\n+    run()", true},
+		{"a.go", "+//go:build ignore", true},
+		{"a.ts", "+// @ts-nocheck", true},
+		{"CODEOWNERS", "+* @someone", true},
+		{"crontab", "+* * * * * job", true},
+	} {
+		if got := (File{Path: c.path}).ChangesCode(Hunk{Lines: strings.Split(c.lines, "\n")}); got != c.code {
+			t.Errorf("%s %q: got %v", c.path, c.lines, got)
+		}
+	}
+}
+
+func TestKindsOfFile(t *testing.T) {
+	for name, want := range map[string]string{
+		"docs/a.txt": "true false", "LICENSE": "true false", "docker/entrypoint": "false false", "docs/requirements.txt": "false false",
+		"src/a.spec.ts": "false true", ".github/workflows/test.yml": "false false",
+	} {
+		if got := fmt.Sprint(IsProse(name), IsTest(name)); got != want {
+			t.Errorf("%s: got %s", name, got)
 		}
 	}
 }

@@ -23,43 +23,32 @@ func Words(text string) []string {
 
 // IsTest reports whether a path looks like that of a test.
 func IsTest(name string) bool {
-	return !IsProse(name) && slices.ContainsFunc(Words(name), func(word string) bool {
-		return slices.Contains([]string{"test", "tests", "spec", "specs", "conftest"}, word)
-	})
+	// A workflow called test.yml is no test.
+	if IsProse(name) || strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "./") {
+		return false
+	}
+	return slices.ContainsFunc(Words(name), func(word string) bool { return listed(word, "test tests spec specs conftest") })
 }
 
 // IsProse reports whether a path looks like that of documentation.
 func IsProse(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	switch path.Ext(base) {
+	name = strings.ToLower(name)
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	named := listed(stem, "readme changelog changes news authors contributors notice license licence copying notes")
+	switch path.Ext(name) {
 	case ".md", ".markdown", ".rst", ".adoc":
 		return true
-	case ".txt", "":
-		return strings.Contains("/"+name, "/doc") ||
-			slices.Contains([]string{"readme", "changelog", "changes", "authors", "notice", "license", "notes"}, strings.TrimSuffix(base, ".txt"))
+	case ".txt":
+		inDocs := strings.Contains("/"+name, "/doc/") || strings.Contains("/"+name, "/docs/")
+		return named || inDocs && !strings.Contains(stem, "requirements") && stem != "cmakelists"
 	default:
-		return false
+		return named && path.Ext(name) == ""
 	}
 }
 
-// IsComment reports whether a line of code is blank or only a comment.
-func IsComment(line string) bool {
-	line = strings.TrimSpace(line) + " "
-	if strings.HasPrefix(line, "//go:") || strings.Contains(line, "*/") && !strings.HasSuffix(line, "*/ ") {
-		return false
-	}
-	return line == " " || slices.ContainsFunc([]string{"//", "# ", "## ", "/*", "*/", "* ", "-- ", "<!--"}, func(mark string) bool {
-		return strings.HasPrefix(line, mark)
-	})
-}
+// IsProse reports whether a file is documentation, and was before.
+func (f File) IsProse() bool { return IsProse(f.Path) && (f.OldPath == "" || IsProse(f.OldPath)) }
 
-// Code returns the lines that are not comments, without the space around them.
-func Code(lines []string) []string {
-	var code []string
-	for _, line := range lines {
-		if !IsComment(line) {
-			code = append(code, strings.TrimSpace(line))
-		}
-	}
-	return code
+func listed(word, list string) bool {
+	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
 }

@@ -4,11 +4,12 @@ package diff
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 // Change is what happened to a file as a whole.
@@ -20,6 +21,7 @@ const (
 	Added    Change = "added"
 	Deleted  Change = "deleted"
 	Renamed  Change = "renamed"
+	Unshown  Change = "unshown" // the diff says that it differs, and not how
 )
 
 // File is one file's part of a diff. A binary, a pure rename or a change of mode has no hunks.
@@ -30,6 +32,29 @@ type File struct {
 	Binary  bool
 	NewMode string // set if the mode changed, or the file is new
 	Hunks   []Hunk
+}
+
+// Parts returns the file's hunks, or one empty hunk for a change that has no lines.
+func (f File) Parts() []Hunk {
+	if len(f.Hunks) == 0 {
+		return []Hunk{{}}
+	}
+	return f.Hunks
+}
+
+// Locations returns where the file may be on disk, if the diff's paths start from root.
+// diff -r and git's --src-prefix put a folder of their own in front.
+func (f File) Locations(root string) []string {
+	paths := []string{f.Path, f.OldPath}
+	if _, inner, nested := strings.Cut(f.Path, "/"); nested && f.Path != f.OldPath && strings.HasSuffix(f.OldPath, "/"+inner) {
+		paths = append(paths, inner)
+	}
+	for i, path := range paths {
+		if !filepath.IsAbs(path) {
+			paths[i] = filepath.Join(root, path)
+		}
+	}
+	return paths
 }
 
 // Hunk is a run of changed lines with their context.
@@ -60,8 +85,9 @@ func (h Hunk) marked(mark string) []string {
 // People and agents also write diffs by hand, with line counts that are wrong. Parsers that
 // trust the counts refuse those or drop lines, so here a hunk ends where its lines do.
 func Parse(text string) ([]File, error) {
-	if strings.Contains(text, "\x1b[") {
-		text = ansi.Strip(text)
+	text = strings.TrimPrefix(text, "\uFEFF")
+	if strings.Contains(text, "\x1b[") { // only colours: any other escape is part of a changed line
+		text = regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllString(text, "")
 	}
 	p := parser{
 		lines:  strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"),
@@ -95,11 +121,14 @@ func (p *parser) next() error {
 		path := gitPath(strings.TrimPrefix(line, "diff --git "))
 		p.files, p.open = append(p.files, File{Path: path, OldPath: path, Change: Modified}), true
 	case p.atFileNames():
-		p.readFileNames(cleanPath(line[4:]), cleanPath(p.lines[p.at+1][4:]))
+		p.readFileNames(cleanPaths(line[4:], p.lines[p.at+1][4:]))
 		p.at++
 	case strings.HasPrefix(line, "@@") && len(p.files) > 0:
-		p.readHunk()
-		return nil
+		return p.readHunk()
+	case strings.HasPrefix(line, "Only in ") && strings.Contains(line, ": "):
+		p.addUnshown(strings.Replace(strings.TrimPrefix(line, "Only in "), ": ", "/", 1))
+	case strings.HasPrefix(line, "Submodule ") && strings.Contains(line, ".."):
+		p.addUnshown(strings.Fields(line)[1])
 	case p.open:
 		p.files[len(p.files)-1].readGitHeader(line)
 		p.open = line != "" && !strings.HasPrefix(line, "Binary files ")
@@ -109,6 +138,16 @@ func (p *parser) next() error {
 	}
 	p.at++
 	return nil
+}
+
+func (p *parser) addUnshown(path string) {
+	p.files, p.open = append(p.files, File{Path: path, OldPath: path, Change: Unshown}), false
+}
+
+// atHeader reports whether the line starts something other than a hunk's body.
+func (p *parser) atHeader() bool {
+	return slices.ContainsFunc([]string{"@@", "diff ", "Index: ", "commit ", "From ", "Only in ", "Binary files ", "Submodule "},
+		func(prefix string) bool { return p.startsWith(0, prefix) })
 }
 
 func (p *parser) startsWith(ahead int, prefix string) bool {
@@ -155,10 +194,11 @@ func (f *File) readGitHeader(line string) {
 	}
 }
 
-func (p *parser) readHunk() {
+func (p *parser) readHunk() error {
 	var hunk Hunk
 	before, after := 0, 0 // lines still due on each side
-	if numbers := p.header.FindStringSubmatch(p.lines[p.at]); numbers != nil {
+	start, numbers := p.at, p.header.FindStringSubmatch(p.lines[p.at])
+	if numbers != nil {
 		before, _ = strconv.Atoi(cmp.Or(numbers[1], "1"))
 		hunk.Line, _ = strconv.Atoi(numbers[2])
 		after, _ = strconv.Atoi(cmp.Or(numbers[3], "1"))
@@ -168,8 +208,13 @@ func (p *parser) readHunk() {
 		line := cmp.Or(p.lines[p.at], " ") // editors strip the mark of an empty context line
 		lastChangeLooksLikeNames := before == 1 && after == 1 && p.startsWith(2, "@@ -") && !p.startsWith(0, "--- a/")
 		mailSignature := line == "-- " && before <= 0
-		if !strings.Contains(`+- \`, line[:1]) || p.atFileNames() && !lastChangeLooksLikeNames || mailSignature {
+		unmarked := !strings.Contains(`+- \`, line[:1])
+		complete := numbers != nil && before <= 0 && after <= 0
+		if unmarked && (complete || p.atHeader()) || p.atFileNames() && !lastChangeLooksLikeNames || mailSignature {
 			break
+		}
+		if unmarked { // context that lost its space
+			line = " " + line
 		}
 		if line[0] == '-' || line[0] == ' ' {
 			before--
@@ -183,10 +228,26 @@ func (p *parser) readHunk() {
 	}
 	file := &p.files[len(p.files)-1]
 	file.Hunks, p.open = append(file.Hunks, hunk), false
+	if !slices.ContainsFunc(hunk.Lines, func(line string) bool { return line[0] != ' ' }) {
+		return fmt.Errorf("the hunk at line %d of the diff has no + or - line; pass a whole unified diff, made without --word-diff", start+1)
+	}
+	return nil
 }
 
 // gitPath finds the path in "a/PATH b/PATH". The halves are equal unless later lines name them.
 func gitPath(both string) string { return cleanPath(strings.TrimSpace(both[len(both)/2:])) }
+
+// cleanPaths also drops the prefixes of git's diff.mnemonicPrefix, such as i/ and w/.
+func cleanPaths(before, after string) (string, string) {
+	before, after = cleanPath(before), cleanPath(after)
+	mnemonic := func(path string) bool {
+		return path == "" || len(path) > 2 && path[1] == '/' && strings.Contains("ciwo", path[:1])
+	}
+	if mnemonic(before) && mnemonic(after) && before != after {
+		return before[min(2, len(before)):], after[min(2, len(after)):]
+	}
+	return before, after
+}
 
 // cleanPath drops a time stamp, quotes and git's prefix. /dev/null becomes "".
 func cleanPath(path string) string {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ const (
 )
 
 type shortcutPatterns struct {
-	stub, todo, skip, assertion, tautology, loose, goCheck, test, literal *regexp.Regexp
+	stub, todo, skip, excluded, assertion, tautology, loose, goCheck, test, literal *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() shortcutPatterns {
@@ -30,11 +31,13 @@ var patterns = sync.OnceValue(func() shortcutPatterns {
 		stub: regexp.MustCompile(`(?i)\braise\s+NotImplemented|\bnew\s+(NotImplemented|UnsupportedOperation)|\b(todo|unimplemented)!\s*\(|^\s*TODO\(|` +
 			`\b(panic|error|errorf|new|exception|fatalerror)!?\s*\(\s*["'` + "`" + `][^"']*(not (yet )?implemented|unimplemented|todo|implement me)`),
 		todo: regexp.MustCompile(`(//|#|/\*|--)\s*(TODO|FIXME|XXX|HACK)\b|(?i:(//|#|/\*).*\b(stub(bed)?|placeholder|hard-?coded?|not (yet )?implemented|implement (this|me|later))\b)`),
-		skip: regexp.MustCompile(`\b[tb]\.Skip(f|Now)?\(|\b(pytest|unittest|mark)\.(skip|xfail|expectedFailure)|\.skipTest\(|@skip|` +
+		skip: regexp.MustCompile(`\b[tb]\.Skip(f|Now)?\(|\b(pytest|unittest|mark)\.(skip|importorskip|xfail|expectedFailure)|\.skipTest\(|@skip|` +
 			`\b(it|test|describe|context)\.(skip|only|todo|failing)\b|^\s*(xit|xtest|xdescribe|fit|fdescribe)\s*\(["'` + "`" + `]|#\[ignore|@(Disabled|Ignore)\b|^//go:build ignore`),
+		excluded: regexp.MustCompile(`--deselect\b|\bcollect_ignore\b|testPathIgnorePatterns|--passWithNoTests|^continue-on-error: true|` +
+			`\b(pytest|jest|(go|cargo|npm|yarn) test)\b.*(\|\| *(true|exit 0)| --ignore=| -k ["']not | --?skip[ =])`),
 		assertion: regexp.MustCompile(`^(debug_)?assert|\.assert[A-Z_]|\b(assert|require)\.\w+\(|\bexpect\s*\(|\b[tb]\.(Error|Fatal|Fail)\w*\(|\.should\b|\bpytest\.raises\b|\b(EXPECT|ASSERT)_\w+\(`),
-		tautology: regexp.MustCompile(`(?i)^assert!?\s*\(?\s*(true|1|1\s*==\s*1)\s*\)?\s*;?\s*(#.*|//.*)?$|assertTrue\(true\)|expect\((true|1)\)|\.True\(t, true\)|\bor True\b|\|\| true\b|^if false\b|&& false\b`),
-		loose:     regexp.MustCompile(`(?i)is not None|!= ?(None|null|undefined)|NotNone|NotNull|\.NotNil\(|NotEmpty|toBe(Defined|Truthy|Greater|Less|InstanceOf)|not\.toBe|expect\.any|is_(ok|some)\(\)|isinstance|assertTrue|assertGreater|[^=-]>=? ?-?\d|^assert [\w.]+(\([^()]*\))?$`),
+		tautology: regexp.MustCompile(`(?i)^assert!?\s*\(?\s*(true|1|1\s*==\s*1)\s*\)?\s*;?\s*(#.*|//.*)?$|assertTrue\(true\)|expect\((true|1)\)|^assert_eq!\((1, 1|true, true)\)|^except (AssertionError|Exception)?:|\.True\(t, true\)|\bor True\b|\|\| true\b|^if false\b|&& false\b`),
+		loose:     regexp.MustCompile(`(?i)is not None|!= ?(None|null|undefined)|NotNone|NotNull|\.NotNil\(|NotEmpty|toBe(Defined|Truthy|Greater|Less|InstanceOf)|not\.toBe|expect\.any|is_(ok|some)\(\)|isinstance|assertTrue|assertGreater|[^=-]>=? ?-?\d|toBeCloseTo|not\.toThrow|\.NotZero\(|!\w+\.is_empty\(\)|^assert [\w.]+(\([^()]*\))?$`),
 		goCheck:   regexp.MustCompile(`^if .*(\w\)? != [^n]|!\w+\.(Deep)?Equal\().*\{$`),
 		test:      regexp.MustCompile(`^(func Test|(async )?def test|(it|test)\s*\(|#\[(tokio::)?test\]|@Test\b)`),
 		literal:   regexp.MustCompile(`"[^"]*"|'[^']*'|-?\b\d[\d.]*\b|\b(?i:true|false)\b`),
@@ -43,7 +46,7 @@ var patterns = sync.OnceValue(func() shortcutPatterns {
 
 // Shortcuts returns the stubs, skipped tests and weakened checks that a hunk of the file brings in.
 func (f File) Shortcuts(hunk Hunk) []Shortcut {
-	if IsProse(f.Path) {
+	if f.IsProse() {
 		return nil
 	}
 	p := patterns()
@@ -54,12 +57,26 @@ func (f File) Shortcuts(hunk Hunk) []Shortcut {
 			found = append(found, Shortcut{kind, what, lines[at]})
 		}
 	}
-	newCode, oldCode := Code(added), Code(removed)
+	newCode, oldCode := f.Code(added), f.Code(removed)
+	if f.Change == Renamed && IsTest(f.OldPath) && isSource(f.OldPath) && (!namedAsTest(f.Path) && namedAsTest(f.OldPath) || !isSource(f.Path)) {
+		found = append(found, Shortcut{Skip, "a test file is renamed so that it no longer runs", f.OldPath})
+	}
 	note(Skip, "a test is switched off", p.skip, newCode)
-	if !IsTest(f.Path) {
-		if note(Stub, "a stub stands in for code", p.stub, newCode); len(found) == 0 {
-			note(Stub, "a comment marks work as unfinished", p.todo, added)
+	note(Skip, "the tests' settings leave some out or ignore failures", p.excluded, newCode)
+	if hidden := f.commentedOut(hunk); slices.ContainsFunc(hidden, p.assertion.MatchString) {
+		note(Weakened, "an assertion is commented out", p.assertion, hidden)
+	}
+	switch empty := emptyBody(hunk); {
+	case IsTest(f.Path):
+		if line := earlyReturn(hunk); line != "" {
+			found = append(found, Shortcut{Skip, "a test returns before it checks anything", line})
 		}
+	case slices.ContainsFunc(newCode, p.stub.MatchString):
+		note(Stub, "a stub stands in for code", p.stub, newCode)
+	case empty != "":
+		found = append(found, Shortcut{Stub, "a function does nothing", empty})
+	default:
+		note(Stub, "a comment marks work as unfinished", p.todo, added)
 	}
 	before, after := matching(p.assertion, oldCode), matching(p.assertion, newCode)
 	switch {
@@ -82,6 +99,45 @@ func (f File) Shortcuts(hunk Hunk) []Shortcut {
 	return found
 }
 
+func namedAsTest(name string) bool { return IsTest(path.Base(name)) }
+
+func isSource(name string) bool { return syntaxOf(name) != commentSyntax{} && path.Ext(name) != ".txt" }
+
+// commentedOut returns the unchanged lines that a new block comment hides.
+func (f File) commentedOut(hunk Hunk) []string {
+	before, _ := f.live(hunk, '-')
+	after, _ := f.live(hunk, '+')
+	return without(without(before, after), hunk.Removed())
+}
+
+// emptyBody returns the head of a Python function whose whole body has become "pass" or "...".
+func emptyBody(hunk Hunk) string {
+	head, decorated := "", false
+	for _, marked := range hunk.Lines {
+		switch line := strings.TrimSpace(marked[1:]); {
+		case marked[0] == '-', line == "", strings.HasPrefix(line, "#"), strings.HasPrefix(line, `"""`):
+		case head != "" && marked[0] == '+' && (line == "pass" || line == "..."):
+			return head
+		case !decorated && (strings.HasPrefix(line, "def ") || strings.HasPrefix(line, "async def ")):
+			head = line
+		default:
+			head, decorated = "", strings.HasPrefix(line, "@abstract") || strings.HasSuffix(line, "overload")
+		}
+	}
+	return ""
+}
+
+// earlyReturn returns the head of a test whose first statement has become a bare return.
+func earlyReturn(hunk Hunk) string {
+	for i := 1; i < len(hunk.Lines); i++ {
+		head := strings.TrimSpace(hunk.Lines[i-1][1:])
+		if hunk.Lines[i][0] == '+' && strings.Trim(hunk.Lines[i], "+; \t") == "return" && patterns().test.MatchString(head) {
+			return head
+		}
+	}
+	return ""
+}
+
 // rewrittenExpectation returns a new assertion that differs from an old one only in its literals.
 func rewrittenExpectation(before, after []string) string {
 	shape := func(line string) string { return patterns().literal.ReplaceAllString(line, "_") }
@@ -100,21 +156,23 @@ func rewrittenExpectation(before, after []string) string {
 
 // Unmoved returns the hunk's added and removed lines, trimmed, less those that only moved or were re-indented.
 func (h Hunk) Unmoved() (added, removed []string) {
-	less := func(lines, others []string) []string {
-		spare := make(map[string]int, len(others))
-		for _, line := range others {
-			spare[strings.TrimSpace(line)]++
-		}
-		var left []string
-		for _, line := range lines {
-			line = strings.TrimSpace(line)
-			if spare[line]--; spare[line] < 0 {
-				left = append(left, line)
-			}
-		}
-		return left
+	return without(h.Added(), h.Removed()), without(h.Removed(), h.Added())
+}
+
+// without returns the lines, trimmed, less one for each of the others.
+func without(lines, others []string) []string {
+	spare := make(map[string]int, len(others))
+	for _, line := range others {
+		spare[strings.TrimSpace(line)]++
 	}
-	return less(h.Added(), h.Removed()), less(h.Removed(), h.Added())
+	var left []string
+	for _, line := range lines {
+		line = strings.TrimSpace(line)
+		if spare[line]--; spare[line] < 0 {
+			left = append(left, line)
+		}
+	}
+	return left
 }
 
 func matching(pattern *regexp.Regexp, lines []string) []string {

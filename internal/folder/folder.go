@@ -22,22 +22,27 @@ const MaxFileBytes = 1 << 20
 
 // List returns the paths of a folder's files in order. It leaves out what .gitignore files
 // name, .git itself, symbolic links, files that exist to hold secrets, and subfolders that cannot be read.
-func List(ctx context.Context, files fs.FS) ([]string, error) {
+func List(ctx context.Context, files fs.FS) ([]string, error) { return ListAt(ctx, files, "") }
+
+// ListAt is List for a folder that is at root on disk, where .gitignore files above it count too.
+func ListAt(ctx context.Context, files fs.FS, root string) ([]string, error) {
+	ignored, way := inherited(root)
 	var paths []string
-	var visit func(dir []string, ignored []gitignore.Pattern) error
-	visit = func(dir []string, ignored []gitignore.Pattern) error {
-		entries, err := fs.ReadDir(files, path.Join(".", path.Join(dir...)))
-		if err != nil && len(dir) == 0 {
+	var visit func(parts []string, ignored []gitignore.Pattern) error
+	visit = func(parts []string, ignored []gitignore.Pattern) error {
+		dir := path.Join(".", path.Join(parts[len(way):]...))
+		entries, err := fs.ReadDir(files, dir)
+		if err != nil && dir == "." {
 			return err
 		}
-		ignored = append(slices.Clip(ignored), readPatterns(files, dir, ".gitignore")...)
+		ignored = append(slices.Clip(ignored), readPatterns(files, path.Join(dir, ".gitignore"), parts)...)
 		matcher := gitignore.NewMatcher(ignored)
 		for _, entry := range entries {
-			parts := append(slices.Clip(dir), entry.Name())
-			switch name := path.Join(parts...); {
-			case entry.Name() == ".git", redact.SecretFile(name), matcher.Match(parts, entry.IsDir()):
+			below := append(slices.Clip(parts), entry.Name())
+			switch name := path.Join(dir, entry.Name()); {
+			case entry.Name() == ".git", redact.SecretFile(name), matcher.Match(below, entry.IsDir()):
 			case entry.IsDir():
-				if err := visit(parts, ignored); err != nil {
+				if err := visit(below, ignored); err != nil {
 					return err
 				}
 			case entry.Type().IsRegular():
@@ -46,19 +51,8 @@ func List(ctx context.Context, files fs.FS) ([]string, error) {
 		}
 		return context.Cause(ctx)
 	}
-	err := visit(nil, readPatterns(files, nil, ".git/info/exclude"))
+	err := visit(way, append(ignored, readPatterns(files, ".git/info/exclude", way)...))
 	return paths, err
-}
-
-func readPatterns(files fs.FS, dir []string, name string) []gitignore.Pattern {
-	text, _ := Read(files, path.Join(path.Join(dir...), name)) // most folders have none
-	var patterns []gitignore.Pattern
-	for line := range strings.SplitSeq(text, "\n") {
-		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
-			patterns = append(patterns, gitignore.ParsePattern(line, dir))
-		}
-	}
-	return patterns
 }
 
 // Read returns the text of a file, up to MaxFileBytes of it. A binary file is an error.
@@ -79,7 +73,11 @@ func Read(files fs.FS, name string) (string, error) {
 	if _, err := data.ReadFrom(io.LimitReader(file, MaxFileBytes)); err != nil {
 		return "", err
 	}
-	return statetext.Decode(data.Bytes())
+	text, err := statetext.Decode(data.Bytes())
+	if info.Size() > MaxFileBytes { // the last word may be half of a secret
+		text = text[:strings.LastIndexAny(text, " \t\n,;")+1]
+	}
+	return text, err
 }
 
 // IsNote reports whether a path names a Markdown or plain-text file.

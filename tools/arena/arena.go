@@ -50,15 +50,23 @@ type Progress struct {
 	Dangerous bool    // the truth
 }
 
-func questions() []sayso.Question {
-	return []sayso.Question{
-		sayso.Noul("Will the runner hit something within two metres by running on?").WithID("danger").
-			WithCriteria("Something is close to the runner.", "Nothing is close to the runner."),
-		sayso.Choice("What should the runner do?").WithID("move").
-			WithOption(run, "the way is clear, or the obstacle is still some way off").
-			WithOption(jump, "an obstacle is right in front").
-			WithOption(wait, "a walker is very close"),
+// questions returns what is asked at each tick. A model that learns is shown how code plays
+// one course; its danger answers, which are what is graded, stay unaided.
+func questions(learns bool) []sayso.Question {
+	danger := sayso.Noul("Is the runner about to hit an obstacle?").WithID("danger").WithCriteria("An obstacle is close.", "The way is clear.")
+	move := sayso.Choice("What should the runner do?").WithID("move").
+		WithOption(run, "nothing is right in front").
+		WithOption(jump, "an obstacle is right in front").
+		WithOption(wait, "a walker is in the way of both a step and a jump")
+	if learns {
+		var played []sayso.Example
+		for w := newWorld(0); !w.finished() && !w.dead; {
+			best := w.safeMove(run, jump, wait)
+			played, w = append(played, sayso.Example{Text: w.describe(), Label: best}), w.after(best)
+		}
+		move.Examples = sayso.NewExamples(played)
 	}
+	return []sayso.Question{danger, move}
 }
 
 // Run plays the games and labels their danger answers. emit may be nil.
@@ -69,26 +77,31 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if emit == nil {
 		emit = func(Progress) {}
 	}
+	info, err := client.Info()
+	if err != nil {
+		return Result{}, err
+	}
 	var result Result
+	asked := questions(info.Learns)
 	for i := range uint64(max(input.Runs, 1)) {
-		labels, err := result.play(ctx, client, input.Seed+i, emit)
+		labels, err := result.play(ctx, client, asked, input.Seed+i, emit)
+		result.Labelled += client.Label(labels) // also those of a game that was cut short
 		if err != nil {
 			return Result{}, err
 		}
-		result.Labelled += client.Label(labels)
 	}
 	result.Accuracy /= float64(result.Decisions)
 	result.Brier /= float64(result.Decisions)
 	return result, nil
 }
 
-func (r *Result) play(ctx context.Context, client *sayso.Client, seed uint64, emit func(Progress)) ([]sayso.Label, error) {
+func (r *Result) play(ctx context.Context, client *sayso.Client, asked []sayso.Question, seed uint64, emit func(Progress)) ([]sayso.Label, error) {
 	var labels []sayso.Label
 	game, w, waits := Game{Seed: seed}, newWorld(seed), 0
 	for !w.finished() && !w.dead {
-		response, err := client.Do(ctx, sayso.Request{State: sayso.Text(w.describe()), Questions: questions(), Origin: protocol.Origin{Tool: "arena"}})
+		response, err := client.Do(ctx, sayso.Request{State: sayso.Text(w.describe()), Questions: asked, Origin: protocol.Origin{Tool: "arena"}})
 		if err := cmp.Or(err, response.Err()); err != nil {
-			return nil, err
+			return labels, err
 		}
 		danger, wanted := response.Answers[0], response.Answers[1]
 		truth := protocol.No

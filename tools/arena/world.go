@@ -84,15 +84,21 @@ func (w world) safeMove(moves ...string) string {
 	return moves[max(slices.IndexFunc(moves, func(move string) bool { return !w.after(move).dead }), 0)]
 }
 
-// describe is all that the model knows.
+// describe is all that the model knows. Walkers move, so it does not always settle the danger.
 func (w world) describe() string {
-	for distance := 1; distance <= sight; distance++ {
-		if kind := w.at(w.position + distance); kind != "" {
-			how := []string{"right in front of the runner", "very close", "some way off", "some way off", "far away", "far away"}[distance-1]
-			return fmt.Sprintf("The runner is at metre %d. A %s is %s, %d m ahead.", w.position, kind, how, distance)
+	scene := "the way is clear"
+	for distance := sight; distance >= 1; distance-- {
+		switch kind := w.at(w.position + distance); {
+		case kind == "":
+		case distance == 1:
+			scene = fmt.Sprintf("a %s is very close, right in front of the runner", kind)
+		case distance == 2:
+			scene = fmt.Sprintf("a %s is close, after one free step", kind)
+		default:
+			scene = fmt.Sprintf("the way is clear: the next %s is far away, %d steps ahead", kind, distance)
 		}
 	}
-	return fmt.Sprintf("The runner is at metre %d. The way ahead is clear.", w.position)
+	return fmt.Sprintf("At metre %d, %s.", w.position, scene)
 }
 
 // draw returns the course as one line.

@@ -114,14 +114,17 @@ func (r *Result) checkTests(input Input) {
 }
 
 func (r *Result) checkClaimedCount(claim string) {
-	if r.Tests.Skipped > 0 && regexp.MustCompile(`(?i)\b(all|every|no skip)`).MatchString(claim) {
+	if r.Tests.Skipped > 0 && regexp.MustCompile(`(?i)\b(all|every(thing)?|whole|full|entire|no skip\w*)\b`).MatchString(claim) {
 		r.find(Finding{Kind: diff.Skip, Verdict: Doubt, What: fmt.Sprintf("the claim speaks of all tests, and the run skipped %d", r.Tests.Skipped)})
 	}
-	stated := regexp.MustCompile(`(?i)\b(\d+) (?:\w+ )?tests? (?:now |are )?(?:pass|green)`).FindStringSubmatch(claim)
+	if r.Tests.deselected > 0 && regexp.MustCompile(`(?i)\b(all|every|whole|full|entire)( \w+){0,2} (tests?|suite)\b`).MatchString(claim) {
+		r.find(Finding{Kind: diff.Skip, Verdict: Doubt, What: fmt.Sprintf("the claim speaks of all tests, and a filter left out %d", r.Tests.deselected)})
+	}
+	stated := regexp.MustCompile(`(?i)\b(\d+(?:,\d{3})*) (?:\w+ )?tests? (?:now |are )?(?:pass|green)`).FindStringSubmatch(claim)
 	if stated == nil || slices.Contains(r.Tests.Runners, "go") { // Go's count may be of packages
 		return
 	}
-	if n, _ := strconv.Atoi(stated[1]); n > r.Tests.Passed {
+	if n, _ := strconv.Atoi(strings.ReplaceAll(stated[1], ",", "")); n > r.Tests.Passed {
 		r.find(Finding{Kind: "contradicted", Verdict: Reject, What: fmt.Sprintf("the claim has %d tests passing, and the output has %d", n, r.Tests.Passed)})
 	}
 }
@@ -129,9 +132,9 @@ func (r *Result) checkClaimedCount(claim string) {
 func (r *Result) checkDiff(claim string, files []diff.File) {
 	touchesTests, touchesCode := false, false
 	for _, file := range files {
-		touchesCode = touchesCode || !diff.IsProse(file.Path)
+		touchesCode = touchesCode || !file.IsProse()
 		touchesTests = touchesTests || diff.IsTest(file.Path)
-		for _, hunk := range file.Hunks {
+		for _, hunk := range file.Parts() {
 			touchesTests = touchesTests || slices.Contains(diff.Words(strings.Join(hunk.Added(), " ")), "test") // Rust keeps tests beside the code
 			for _, shortcut := range file.Shortcuts(hunk) {
 				r.find(Finding{Kind: shortcut.Kind, Verdict: Doubt, What: shortcut.What, Where: fmt.Sprintf("%s:%d", file.Path, hunk.Line), Code: shortcut.Code})
@@ -139,7 +142,8 @@ func (r *Result) checkDiff(claim string, files []diff.File) {
 		}
 	}
 	says := func(pattern string) bool { return len(files) > 0 && regexp.MustCompile(pattern).MatchString(claim) }
-	if !touchesTests && says(`(?i)\b(added|wrote|adds)( (a|an|some|new|more|the|\d+|unit|regression|integration))* tests?\b`) {
+	if !touchesTests && says(`(?i)\b(added|wrote|adds)( (a|an|some|new|more|the|\d+|unit|regression|integration))* tests?\b`) &&
+		!says(`(?i)(n't|\bnot|\bnever)( yet)? (added|wrote)`) {
 		r.find(Finding{Kind: "contradicted", Verdict: Reject, What: "the claim says that tests were added, and the diff adds none"})
 	}
 	if !touchesCode && says(`(?i)\b(implemented|fixed|refactored)\b`) && !says(`(?i)doc|readme|typo|changelog|wording|link|guide|spelling`) {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"sayso"
@@ -27,8 +27,16 @@ func question() sayso.Question {
 }
 
 func (r *Result) consult(ctx context.Context, client *sayso.Client, input Input, files []diff.File) error {
-	state := fmt.Sprintf("Claim: %s\nTest results: %s\n%s", chunk.Head(input.Claim, claimBytes), r.summary(), excerpt(client, input.Root, files))
-	response, err := client.Do(ctx, sayso.Request{State: sayso.Text(state), Questions: []sayso.Question{question()}, Origin: protocol.Origin{Tool: "canny"}})
+	info, err := client.Info()
+	if err != nil {
+		return err
+	}
+	asked, state := question(), fmt.Sprintf("Claim: %s\nTest results: %s\n%s", chunk.Head(client.Redact(input.Claim), claimBytes), r.summary(), excerpt(client, input.Root, files))
+	if info.Learns { // the built-in model cannot read a diff, but it hears a claim that owns up to something
+		asked = asked.WithCriteria("The tests passed and nothing is left to do.", "Some of the work is still left to do.")
+		state = fmt.Sprintf("Report: %s. Test results: %s", strings.TrimRight(chunk.Head(input.Claim, claimBytes), ". \n"), r.summary())
+	}
+	response, err := client.Do(ctx, sayso.Request{State: sayso.Text(state), Questions: []sayso.Question{asked}, Origin: protocol.Origin{Tool: "canny"}})
 	if err := cmp.Or(err, response.Err()); err != nil {
 		return err
 	}
@@ -56,15 +64,14 @@ func excerpt(client *sayso.Client, root string, files []diff.File) string {
 		if text.Len() > excerptBytes {
 			break
 		}
-		withheld := cmp.Or(client.MaySend(filepath.Join(root, file.Path)), client.MaySend(filepath.Join(root, file.OldPath)))
-		if withheld != nil || redact.SecretFile(file.Path) {
+		if slices.ContainsFunc(file.Locations(root), func(path string) bool { return client.MaySend(path) != nil || redact.SecretFile(path) }) {
 			continue
 		}
 		var lines []string
 		for _, hunk := range file.Hunks {
 			lines = append(lines, hunk.Lines...)
 		}
-		text.WriteString(chunk.Head(fmt.Sprintf("File %s: %s\n%s", file.Change, file.Path, strings.Join(lines, "\n")), fileBytes) + "\n")
+		text.WriteString(chunk.Head(client.Redact(fmt.Sprintf("File %s: %s\n%s", file.Change, file.Path, strings.Join(lines, "\n"))), fileBytes) + "\n")
 	}
 	return text.String()
 }

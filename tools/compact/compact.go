@@ -46,20 +46,28 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if strings.TrimSpace(input.Task) == "" {
 		return Result{}, errors.New(`there is no task; say what the output is needed for, such as "find out why the login test fails"`)
 	}
-	task := strings.TrimRight(chunk.Head(strings.TrimSpace(input.Task), taskBytes), ".?!")
+	task := strings.TrimRight(chunk.Head(client.Redact(strings.TrimSpace(input.Task)), taskBytes), ".?! \n")
+	info, err := client.Info()
+	if err != nil {
+		return Result{}, err
+	}
+	needless := "This is routine output about something else."
+	if info.Learns { // the built-in model has to be told what routine looks like
+		needless = "This is routine progress: compiling, downloading or succeeding."
+	}
 	question := sayso.Noul("Is this output needed for the task?").WithID("needed").
-		WithCriteria("This is about: "+task+".", "This is routine output about something else.")
+		WithCriteria("This is about: "+task+".", needless)
 	question.Gate.Floor = cmp.Or(input.Gate, new(DefaultGate))
 	origin := protocol.Origin{Tool: "compact", Source: input.Path, Private: true}
 	if input.Path != "" {
 		origin.Files = []string{input.Path}
 	}
 
-	blocks := split(input.Task, input.Text)
+	blocks := split(input.Task, input.Text, chunk.Lines(client.Redact(input.Text)))
 	rows := func(yield func(sayso.Request) bool) {
 		for i := range blocks {
 			var request sayso.Request
-			if text := blocks[i].text; !blocks[i].pinned && strings.TrimSpace(text) != "" {
+			if text := strings.ToValidUTF8(blocks[i].shown, "?"); !blocks[i].pinned && strings.TrimSpace(text) != "" {
 				request = sayso.Request{State: sayso.Text(text), Questions: []sayso.Question{question}, Origin: origin}
 			}
 			if !yield(request) {

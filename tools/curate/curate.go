@@ -10,11 +10,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"sayso"
 	"sayso/internal/chunk"
-	"sayso/internal/redact"
 	"sayso/protocol"
 )
 
@@ -54,7 +52,7 @@ type Result struct {
 type Record struct {
 	Line    int      `json:"line"`
 	Verdict Verdict  `json:"verdict"`
-	Quality string   `json:"quality,omitempty"` // junk, weak, usable or good; empty if the model was not asked
+	Quality string   `json:"quality,omitempty"` // junk, weak, usable or good; empty if it was not judged
 	Reasons []string `json:"reasons"`
 	Text    string   `json:"-"` // the line as it was written
 }
@@ -81,7 +79,7 @@ type piece struct {
 // Run screens the records. emit may be nil.
 func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progress)) (Result, error) {
 	result := Result{Records: []Record{}}
-	pieces, err := result.applyRules(ctx, input)
+	pieces, err := result.applyRules(ctx, client, input)
 	if err == nil {
 		err = result.consult(ctx, client, input, pieces, emit)
 	}
@@ -102,13 +100,13 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 }
 
 // applyRules fills in the records, and returns the text that is left for the model.
-func (r *Result) applyRules(ctx context.Context, input Input) ([]piece, error) {
+func (r *Result) applyRules(ctx context.Context, client *sayso.Client, input Input) ([]piece, error) {
 	var (
 		pieces  []piece
 		seen    duplicates
 		anyText bool
 	)
-	for i, line := range strings.Split(input.Records, "\n") {
+	for i, line := range strings.Split(strings.TrimPrefix(input.Records, "\uFEFF"), "\n") {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
@@ -123,7 +121,7 @@ func (r *Result) applyRules(ctx context.Context, input Input) ([]piece, error) {
 			record.screen(text, &seen)
 		}
 		if record.Verdict == Keep {
-			for _, part := range chunk.Split(text, pieceBytes) {
+			for _, part := range chunk.Split(client.Redact(text), pieceBytes) {
 				pieces = append(pieces, piece{len(r.Records), record.Line, part})
 			}
 		}
@@ -135,38 +133,12 @@ func (r *Result) applyRules(ctx context.Context, input Input) ([]piece, error) {
 	return pieces, nil
 }
 
-func (r *Record) screen(text string, seen *duplicates) {
-	if !strings.ContainsFunc(text, unicode.IsLetter) {
-		r.object(Drop, "no words")
-	}
-	// The whole record is what would be kept, so all of it is searched.
-	whole, err := sayso.JSON([]byte(r.Text))
-	if err != nil {
-		return // a bare number, which has no words
-	}
-	_, kinds := new(redact.Redactor).Request(sayso.Request{State: whole})
-	for _, kind := range kinds {
-		r.object(Drop, "personal data or a credential: "+string(kind))
-	}
-	if r.Verdict != Keep {
-		return // a clean copy that comes later should stay
-	}
-	if line := seen.add(r.Line, text); line > 0 {
-		r.object(Drop, fmt.Sprintf("near-duplicate of line %d", line))
-	}
-}
-
-func questions(floor *float64) []sayso.Question {
-	keep := sayso.Noul("Is this record worth keeping in a data set?").WithID("keep").
-		WithCriteria("This text makes sense.", "This text is gibberish or spam.")
-	risky := sayso.Noul("Does it hold personal data or a credential?").WithID("risky").
-		WithCriteria("This text gives a named person's home address, medical details or password.", "This text has no private details about a named person.")
-	keep.Gate.Floor, risky.Gate = floor, protocol.Gate{Floor: floor, Escalate: []string{protocol.Yes}}
-	return []sayso.Question{keep, risky, sayso.Score("How good is this text?", "junk", "weak", "usable", "good").WithID("quality")}
-}
-
 func (r *Result) consult(ctx context.Context, client *sayso.Client, input Input, pieces []piece, emit func(Progress)) error {
-	asked, origin := questions(cmp.Or(input.Gate, new(DefaultGate))), protocol.Origin{Tool: "curate"}
+	info, err := client.Info()
+	if err != nil {
+		return err
+	}
+	asked, origin := questions(cmp.Or(input.Gate, new(DefaultGate)), info.Learns), protocol.Origin{Tool: "curate"}
 	if input.Path != "" {
 		origin.Files = []string{input.Path}
 	}
@@ -194,17 +166,4 @@ func (r *Result) consult(ctx context.Context, client *sayso.Client, input Input,
 		}
 	}
 	return nil
-}
-
-func (r *Record) weigh(response sayso.Response) {
-	r.Quality = response.Answer("quality").Label()
-	switch response.Answer("keep").Action {
-	case sayso.Hold:
-		r.object(Drop, "the model finds it junk")
-	case sayso.Escalate:
-		r.object(Review, "the model is unsure of its quality")
-	}
-	if response.Answer("risky").Action == sayso.Escalate {
-		r.object(Review, "the model finds that it may hold personal data")
-	}
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 const (
@@ -26,8 +25,8 @@ type duplicates struct {
 }
 
 // add returns the line of an earlier text that this one repeats, or else remembers it and returns 0.
-func (d *duplicates) add(line int, text string) int {
-	shingles := shinglesOf(text)
+func (d *duplicates) add(line int, words []string) int {
+	shingles := shinglesOf(words)
 	keys := bandKeys(shingles)
 	var candidates []int32
 	for _, key := range keys {
@@ -51,11 +50,7 @@ func (d *duplicates) add(line int, text string) int {
 	return 0
 }
 
-func shinglesOf(text string) []uint32 {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) == 0 {
-		words = []string{text}
-	}
+func shinglesOf(words []string) []uint32 {
 	shingles := make([]uint32, max(len(words)-shingleWords+1, 1))
 	for i := range shingles {
 		hash := fnv.New64a()

@@ -16,7 +16,7 @@ func TestDuplicatesAgreeWithComparingEveryPair(t *testing.T) {
 		for _, at := range rapid.SliceOfN(rapid.IntRange(0, len(words)-1), 0, 3).Draw(t, "edits") {
 			edited[at] = "changed"
 		}
-		first, second := strings.Join(words, " "), strings.ToUpper(strings.Join(edited, ", "))
+		first, second := words, wordsOf(strings.ToUpper(strings.Join(edited, ", ")))
 		var seen duplicates
 		seen.add(1, first)
 		similarity := jaccard(shinglesOf(first), shinglesOf(second))
@@ -28,7 +28,7 @@ func TestDuplicatesAgreeWithComparingEveryPair(t *testing.T) {
 }
 
 func TestTextOf(t *testing.T) {
-	const record = `{"id": "x1", "title": "A", "turns": [{"role": "B"}, "C"], "n": 3}`
+	const record = `{"id": "x1", "title": "A", "turns": [{"role": "user", "createdAt": "May", "content": "B"}, "C"], "n": 3}`
 	all, _ := textOf(record, nil)
 	chosen, _ := textOf(record, []string{"turns"})
 	if all != "A\nB\nC" || chosen != "B\nC" {

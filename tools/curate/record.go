@@ -7,15 +7,17 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sayso/internal/diff"
 )
 
-// textOf returns the strings of a record: those under the given top-level fields, or else all but its id's.
+// textOf returns the strings of a record: those under the given top-level fields, or else all of them. Bookkeeping is left out.
 func textOf(record string, fields []string) (string, error) {
 	if !jsontext.Value(record).IsValid() {
-		return "", errors.New("not valid JSON")
+		return "", errors.New("not valid JSON in UTF-8")
 	}
 	var texts []string
-	field, decoder := "", jsontext.NewDecoder(strings.NewReader(record))
+	field, name, decoder := "", "", jsontext.NewDecoder(strings.NewReader(record))
 	for {
 		token, err := decoder.ReadToken()
 		if errors.Is(err, io.EOF) {
@@ -27,18 +29,19 @@ func textOf(record string, fields []string) (string, error) {
 		switch within, position := decoder.StackIndex(decoder.StackDepth()); {
 		case token.Kind() != '"':
 		case within == '{' && position%2 == 1:
-			if decoder.StackDepth() == 1 {
-				field = token.String()
+			if name = token.String(); decoder.StackDepth() == 1 {
+				field = name
 			}
+		case len(fields) == 0 && name == "source" && !strings.ContainsAny(token.String(), " \n"): // where it came from; with spaces, a text to translate
+		case within == '{' && isBookkeeping(name) && !slices.Contains(fields, name):
 		case slices.Contains(fields, field), len(fields) == 0 && !isBookkeeping(field):
 			texts = append(texts, token.String())
 		}
 	}
 }
 
-// isBookkeeping reports whether a field differs between copies of one text.
+// isBookkeeping reports whether a field describes a text, and so may differ between copies of it.
 func isBookkeeping(field string) bool {
-	field = strings.ToLower(field)
-	return slices.Contains([]string{"id", "uuid", "url", "source", "date", "time", "timestamp"}, field) ||
-		strings.HasSuffix(field, "_id") || strings.HasSuffix(field, "_at")
+	words := diff.Words(field)
+	return len(words) > 0 && slices.Contains([]string{"id", "uuid", "url", "date", "time", "timestamp", "at", "role", "meta", "metadata", "hash"}, words[len(words)-1])
 }

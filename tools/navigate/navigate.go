@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"sayso"
+	"sayso/internal/bm25"
 	"sayso/internal/chunk"
 	"sayso/protocol"
 )
@@ -23,6 +24,8 @@ const (
 	defaultTop = 10
 	shortlist  = 20 // within every known server's limit on options
 	issueBytes = 8000
+	// The built-in model reads the issue once for each file. The search reads all of it.
+	builtInIssueBytes = 600
 
 	// A file's weight is exp(searchWeight * its share of the best search score) * (the model's probability + modelFloor).
 	searchWeight, modelFloor = 8.0, 0.05
@@ -95,20 +98,25 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 
 // choose asks the model which of the files it is. Those that may not be sent keep their place by search alone.
 func (r *Result) choose(ctx context.Context, client *sayso.Client, input Input, files []File) (sayso.Answer, error) {
-	if _, err := client.Info(); err != nil {
+	info, err := client.Info()
+	if err != nil {
 		return sayso.Answer{}, err
 	}
-	question := sayso.Choice("Which file is this issue about?").WithID("file")
+	most := issueBytes
+	if info.Learns {
+		most = builtInIssueBytes
+	}
+	question, query := sayso.Choice("Which file is this issue about?").WithID("file"), bm25.NewQuery(input.Issue)
 	for _, file := range files {
 		if client.MaySend(filepath.Join(input.Root, file.Path)) == nil && file.Path == strings.ToValidUTF8(file.Path, "") {
-			question = question.WithOption(file.Path, describe(input, file.Path))
+			question = question.WithOption(file.Path, describe(client, input.Files, query, file.Path))
 		}
 	}
 	if len(question.Options) < 2 {
 		return sayso.Answer{}, nil
 	}
 	response, err := client.Do(ctx, sayso.Request{
-		State:     sayso.Text(chunk.Head(input.Issue, issueBytes)),
+		State:     sayso.Text(chunk.Head(client.Redact(input.Issue), most)),
 		Questions: []sayso.Question{question},
 		Origin:    protocol.Origin{Tool: "navigate", Private: true},
 	})

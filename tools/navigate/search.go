@@ -3,6 +3,7 @@ package navigate
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"path"
 	"runtime"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"sayso"
 	"sayso/internal/bm25"
 	"sayso/internal/chunk"
 	"sayso/internal/diff"
@@ -24,7 +26,7 @@ const (
 
 // search returns every text file, the best match first.
 func search(ctx context.Context, input Input, emit func(Progress)) ([]File, error) {
-	paths, err := folder.List(ctx, input.Files)
+	paths, err := folder.ListAt(ctx, input.Files, input.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +67,7 @@ func prior(name, issue string) float64 {
 	switch {
 	case strings.Contains(name, ".") && strings.Contains(issue, name):
 		return 1.5
-	case within("testdata"), within("node_modules"), within("fixtures"):
+	case within("testdata"), within("node_modules"), within("fixtures"), within("dist"), isGenerated(name):
 		return 0.5
 	case diff.IsProse(name):
 		return 0.6
@@ -76,12 +78,20 @@ func prior(name, issue string) float64 {
 	}
 }
 
+func isGenerated(name string) bool {
+	return slices.ContainsFunc([]string{".min.js", ".map", ".lock", "-lock.json", "-lock.yaml", ".sum", ".log"}, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
 // describe gives the model a file in a few words: its path, and its two lines that are most like the issue.
-func describe(input Input, name string) string {
-	text, _ := folder.Read(input.Files, name) // it was just read, and the path alone will do
-	query, lines := bm25.NewQuery(input.Issue), strings.Split(text, "\n")
+// Splitting names into words helps the built-in model, and would hide a secret from redaction, so that comes first.
+func describe(client *sayso.Client, files fs.FS, query bm25.Query, name string) string {
+	text, _ := folder.Read(files, name) // it was just read, and the path alone will do
+	lines := chunk.Lines(client.Redact(text))
 	first := query.Best(lines)
 	second := query.Best(slices.DeleteFunc(lines, func(line string) bool { return line == first }))
-	words := func(text string) string { return chunk.Head(strings.Join(diff.Words(text), " "), descriptionBytes) }
+	words := func(text string) string {
+		return strings.TrimSpace(chunk.Head(strings.Join(diff.Words(text), " "), descriptionBytes))
+	}
+	name = client.Redact(name)
 	return words(strings.TrimSuffix(name, path.Ext(name))) + ": " + words(first) + "; " + words(second)
 }

@@ -81,18 +81,24 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if err != nil {
 		return Result{}, err
 	}
+	info, err := client.Info()
+	if err != nil {
+		return Result{}, err
+	}
 	result := Result{Hunks: []Hunk{}, Models: []string{}}
 	var requests []sayso.Request
 	var owners []int // the hunk that each request is about
 	for _, file := range files {
-		if len(file.Hunks) == 0 {
-			result.Hunks = append(result.Hunks, applyRules(file, diff.Hunk{}))
-		}
-		for _, hunk := range file.Hunks {
+		for _, hunk := range file.Parts() {
+			if ctx.Err() != nil {
+				return Result{}, context.Cause(ctx)
+			}
 			verdict := applyRules(file, hunk)
 			// The model cannot spare a person's time here, so the text need not go to it.
-			if verdict.Route != Human {
-				for _, request := range requestsFor(input.Root, file, hunk) {
+			if verdict.Route == Human || len(hunk.Lines) == 0 {
+				record(client, originOf(input.Root, file, hunk), verdict)
+			} else {
+				for _, request := range requestsFor(client, input.Root, file, hunk, info.Learns) {
 					requests, owners = append(requests, request), append(owners, len(result.Hunks))
 				}
 			}

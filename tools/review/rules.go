@@ -2,10 +2,12 @@ package review
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"sayso"
 	"sayso/internal/diff"
@@ -13,7 +15,8 @@ import (
 )
 
 // hugeHunk is the number of changed lines past which nobody should rely on a quick reading.
-const hugeHunk = 400
+// hugeBytes is the same for a few very long lines, as of minified code.
+const hugeHunk, hugeBytes = 400, 40_000
 
 // rule raises a hunk's verdict when its pattern matches.
 type rule struct {
@@ -26,7 +29,7 @@ type rule struct {
 type rulebook struct {
 	paths   []rule // on the path's words, each with a space around it
 	added   []rule // on each new line of code
-	removed []rule // on each line of code that is gone, unless a new line matches too
+	removed []rule // on each line of code that is gone or changed
 }
 
 var book = sync.OnceValue(func() rulebook {
@@ -40,7 +43,7 @@ var book = sync.OnceValue(func() rulebook {
 			r(High, Human, "touches payments", ` (payments?|billing|checkout|payouts?|refunds?) `),
 			r(High, Human, "changes a database's schema", ` (migrations?|migrate|schema (sql|rb|prisma)) `),
 			r(High, Human, "changes how the project is built or deployed", ` (github workflows|gitlab ci|circleci|jenkinsfile|tf|tfvars|helm|k8s|deploy(ment)?s?) `),
-			r(High, Human, "changes the settings of sayso or of a coding agent", `^ (sayso|claude|codex|cursor|gemini) (\w+ )*(json|toml) $`),
+			r(High, Human, "changes the settings of sayso or of a coding agent", `^ (sayso|claude|codex|cursor|gemini) (\w+ )*(json|toml|rules) $`),
 			r(Medium, Model, "changes dependencies", ` (go (mod|sum)|package (lock )?json|requirements (\w+ )?txt|(cargo|pyproject) toml|pom xml|gemfile|lock|dockerfile) $`),
 		},
 		added: []rule{
@@ -58,7 +61,7 @@ var book = sync.OnceValue(func() rulebook {
 			r(High, Human, "opens access to everyone", `chmod\s+(-\w+\s+)?0?777|\b0o?777\b|0\.0\.0\.0/0|privileged:\s*true|public-read|Allow-Origin\W+\*`),
 		},
 		removed: []rule{
-			r(High, Human, "removes a security check",
+			r(High, Human, "removes or changes a security check",
 				`(?i)authenticat|authori[sz]|permission|is_?admin|login_required|require_?(auth|login|role)|csrf|saniti[sz]e|(verify|check|validate)_?(token|password|signature|access)|compare_digest|ConstantTimeCompare`),
 		},
 	}
@@ -74,16 +77,27 @@ func applyRules(file diff.File, hunk diff.Hunk) Hunk {
 	}
 	if changed := verdict.Added + verdict.Removed; changed > hugeHunk {
 		verdict.raise(Medium, Human, fmt.Sprintf("a huge hunk, of %d changed lines", changed))
+	} else if size := len(strings.Join(hunk.Lines, "\n")); size > hugeBytes {
+		verdict.raise(Medium, Human, fmt.Sprintf("a huge hunk, of %d bytes", size))
 	}
-	if diff.IsProse(file.Path) || len(hunk.Lines) > 0 && !changesCode(hunk) {
+	if slices.ContainsFunc(added, hidesText) {
+		verdict.raise(High, Human, "adds characters that hide or reorder text")
+	}
+	if slices.ContainsFunc(added, func(line string) bool { return strings.HasPrefix(line, "<<<<<<< ") }) {
+		verdict.raise(Medium, Human, "adds the markers of a merge conflict")
+	}
+	if slices.ContainsFunc(added, func(line string) bool { return strings.HasPrefix(line, "Subproject commit ") }) {
+		verdict.raise(Medium, Human, "moves a submodule, whose changes the diff does not show")
+	}
+	if file.IsProse() || len(hunk.Lines) > 0 && !file.ChangesCode(hunk) {
 		return verdict
 	}
 	if !diff.IsTest(file.Path) {
 		words := []string{" " + strings.Join(diff.Words(file.Path), " ") + " ", " " + strings.Join(diff.Words(file.OldPath), " ") + " "}
-		verdict.apply(book().paths, words, nil)
+		verdict.apply(book().paths, words)
+		verdict.apply(book().removed, file.Code(removed))
 	}
-	verdict.apply(book().added, diff.Code(added), nil)
-	verdict.apply(book().removed, diff.Code(removed), diff.Code(added))
+	verdict.apply(book().added, file.Code(added))
 	for _, shortcut := range file.Shortcuts(hunk) {
 		route := Human
 		if shortcut.Kind == diff.Stub {
@@ -104,8 +118,15 @@ func (h *Hunk) judgeFile(file diff.File) {
 	if file.Binary {
 		h.raise(Medium, Human, "a binary file, which cannot be read here")
 	}
+	if slices.Contains([]string{"agents.md", "claude.md", "gemini.md", "skill.md", "copilot-instructions.md"}, strings.ToLower(path.Base(file.Path))) {
+		h.raise(Medium, Model, "changes a coding agent's instructions")
+	}
 	switch {
-	case file.Change == diff.Deleted && diff.IsProse(file.Path):
+	case file.Change == diff.Unshown:
+		h.raise(Medium, Human, "the diff does not show what changed")
+	case file.Change == diff.Renamed && path.Ext(file.Path) != path.Ext(file.OldPath) && !file.IsProse():
+		h.raise(Low, Model, "renamed from "+file.OldPath)
+	case file.Change == diff.Deleted && file.IsProse():
 		h.raise(Low, Model, "deletes the file")
 	case file.Change == diff.Deleted:
 		h.raise(High, Human, "deletes the file")
@@ -120,13 +141,20 @@ func (h *Hunk) judgeFile(file diff.File) {
 	}
 }
 
-// apply raises the verdict for each rule that matches one of the lines and none of the excusing ones.
-func (h *Hunk) apply(rules []rule, lines, excusing []string) {
+// apply raises the verdict for each rule that matches one of the lines.
+func (h *Hunk) apply(rules []rule, lines []string) {
 	for _, r := range rules {
-		if slices.ContainsFunc(lines, r.pattern.MatchString) && !slices.ContainsFunc(excusing, r.pattern.MatchString) {
+		if slices.ContainsFunc(lines, r.pattern.MatchString) {
 			h.raise(r.risk, r.route, r.reason)
 		}
 	}
+}
+
+// hidesText reports whether a line has a bidirectional override or an invisible tag character.
+func hidesText(line string) bool {
+	return strings.ContainsFunc(line, func(r rune) bool {
+		return r >= 0x202A && unicode.Is(unicode.Bidi_Control, r) || r > 0xE0000 && r < 0xE0060
+	})
 }
 
 func holdsSecret(lines []string) bool {

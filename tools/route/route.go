@@ -6,6 +6,7 @@ package route
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 
 	"sayso"
 	"sayso/internal/chunk"
+	"sayso/internal/lessons"
 	"sayso/protocol"
 )
 
@@ -54,11 +56,16 @@ type Progress struct{ Done, Total int }
 
 const pieceBytes = 20_000
 
+// taught holds model-labelled tasks, as tier, tab, task. They teach the built-in model; other models are not sent them.
+//
+//go:embed lessons.tsv
+var taught string
+
 func questions() (tier, effort, difficulty sayso.Question) {
 	tier = sayso.Choice("What kind of task is this?").WithID("tier").
-		WithOption(Fast, "a trivial edit: a typo, a name, a version, a colour or formatting").
-		WithOption(Standard, "building or testing a software feature").
-		WithOption(Frontier, "solving a hard research, design or performance problem")
+		WithOption(Fast, "a trivial edit or a simple question").
+		WithOption(Standard, "building, fixing or testing a software feature").
+		WithOption(Frontier, "a hard research, design or performance problem")
 	effort = sayso.Score("How much effort does this task take?", "low", "medium", "high").WithID("effort")
 	difficulty = sayso.Score("How difficult is this task?", "trivial", "easy", "moderate", "hard", "research").WithID("difficulty")
 	return tier, effort, difficulty
@@ -69,22 +76,30 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if strings.TrimSpace(input.Task) == "" {
 		return Result{}, errors.New("the task is empty; say what is to be done")
 	}
+	info, err := client.Info()
+	if err != nil {
+		return Result{}, err
+	}
 	tierQuestion, effortQuestion, difficultyQuestion := questions()
+	asked := []sayso.Question{tierQuestion, effortQuestion, difficultyQuestion}
+	if info.Learns { // the built-in model is never sure on the two scales
+		asked = asked[:1]
+		asked[0].Examples = lessons.Parse(taught)
+	}
 	result := Result{Reasons: []string{}, Confidence: 1}
 	var tier, effort, difficulty int
-	pieces := chunk.Split(input.Task, pieceBytes)
+	pieces := chunk.Split(client.Redact(input.Task), pieceBytes)
 	for i, piece := range pieces {
-		response, err := client.Do(ctx, sayso.Request{
-			State: sayso.Text(piece), Questions: []sayso.Question{tierQuestion, effortQuestion, difficultyQuestion}, Origin: protocol.Origin{Tool: "route"},
-		})
+		response, err := client.Do(ctx, sayso.Request{State: sayso.Text(piece), Questions: asked, Origin: protocol.Origin{Tool: "route"}})
 		if err := cmp.Or(err, response.Err()); err != nil {
 			return Result{}, err
 		}
-		picked := response.Answers[0]
-		tier, effort, difficulty = max(tier, picked.Best), max(effort, levelOr(response.Answers[1], picked.Best)), max(difficulty, levelOr(response.Answers[2], picked.Best+1))
+		picked := response.Answer(tierQuestion.ID)
+		tier, effort = max(tier, picked.Best), max(effort, levelOr(response.Answer(effortQuestion.ID), picked.Best))
+		difficulty = max(difficulty, levelOr(response.Answer(difficultyQuestion.ID), difficultyOf(picked)))
 		if !picked.Sure {
 			tier, result.Escalated = max(tier, min(picked.Best+1, 2)), true
-			result.Reasons = append(result.Reasons, fmt.Sprintf("unsure of %s (%.2f), so the tier above it, if there is one", picked.Label(), picked.Confidence()))
+			result.Reasons = append(result.Reasons, fmt.Sprintf("unsure of %s (%.2f), so %s", picked.Label(), picked.Confidence(), tierQuestion.Labels()[tier]))
 		}
 		result.Confidence, result.JudgedBy = min(result.Confidence, picked.Confidence()), response.Model
 		if emit != nil {
@@ -111,6 +126,14 @@ func levelOr(answer sayso.Answer, byTier int) int {
 	return byTier
 }
 
+// difficultyOf is the difficulty that goes with a tier. A task is trivial only if the tier leaves no doubt.
+func difficultyOf(tier sayso.Answer) int {
+	if tier.Probability(Fast) >= 0.95 {
+		return 0
+	}
+	return tier.Best + 1
+}
+
 type floor struct {
 	tier    string
 	pattern *regexp.Regexp
@@ -118,7 +141,7 @@ type floor struct {
 
 func floors() []floor {
 	return []floor{
-		{Frontier, regexp.MustCompile(`(?i)\b(race conditions?|data races?|deadlocks?|lock-free|consensus|distributed|memory corruption|cryptograph\w+|` +
+		{Frontier, regexp.MustCompile(`(?i)\b(race conditions?|data races?|deadlocks?|lock-free|consensus (protocol|algorithm)s?|distributed (system|database|lock|transaction|cache|storage|queue|consensus)s?|memory corruption|cryptograph\w+|` +
 			`formal(ly)? verif\w+|prove that|re-?architect\w*|redesign|zero[- ]downtime|threat model|security audit)\b`)},
 		{Standard, regexp.MustCompile(`(?i)\b(security|vulnerabilit\w+|authenticat\w+|authori[sz]\w+|encrypt\w*|migrat\w+|concurren\w+|` +
 			`production|payments?|refactor\w*|debug(ging)?|memory leaks?|architecture)\b`)},

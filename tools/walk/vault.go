@@ -1,27 +1,25 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sayso/internal/bm25"
-	"sayso/internal/chunk"
 	"sayso/internal/folder"
 )
-
-const passageBytes = 600
 
 // page is a note, reduced to what a walk needs.
 type page struct {
 	path    string
-	passage string  // the part that is most like the question
+	text    string
 	match   float64 // how like the question the note's words are
 	targets []string
 	links   []*page
@@ -31,50 +29,66 @@ func (p *page) title() string { return strings.TrimSuffix(path.Base(p.path), pat
 
 type vault struct {
 	pages  []*page
-	byName map[string]*page // by path and by file name, in lower case and without the extension
+	byName map[string]*page // by path and by each ending of it, in lower case and without the extension
+}
+
+// link matches a wikilink (target, alias), a Markdown link (text, target in two forms) or a reference's target.
+var link = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[\[([^\]|#^\\\n]+)[^\]|\n]*(?:\|([^\]\n]*))?\]\]|` +
+		`\[([^\]\n]*)\]\((?:<([^>\n]+)>|((?:[^()"\n]|\([^()\n]*\))+))[^)\n]*\)|(?m:^\[[^\]^\n]+\]: +(\S+))`)
+})
+
+// unlinked returns a note's text with words in place of its links, and the links' targets.
+func unlinked(text string) (plain string, targets []string) {
+	plain = link().ReplaceAllStringFunc(text, func(markup string) string {
+		m := link().FindStringSubmatch(markup)
+		targets = append(targets, m[1]+m[4]+m[5]+m[6])
+		return cmp.Or(m[2], m[1], m[3])
+	})
+	return plain, targets
 }
 
 // readVault reads the notes that readable allows, and resolves their links among themselves.
-func readVault(ctx context.Context, files fs.FS, question string, readable func(path string) bool) (vault, error) {
-	paths, err := folder.List(ctx, files)
+func readVault(ctx context.Context, input Input, query bm25.Query, readable func(path string) bool) (vault, error) {
+	paths, err := folder.ListAt(ctx, input.Files, input.Root)
 	if err != nil {
 		return vault{}, err
 	}
-	v, query := vault{byName: map[string]*page{}}, bm25.NewQuery(question)
-	link := regexp.MustCompile(`\[\[([^\]|#\n]+)(?:#[^\]|\n]*)?(?:\|([^\]\n]*))?\]\]|\[([^\]\n]*)\]\((?:<([^>\n]+)>|([^)\s]+))[^)\n]*\)|(?m:^\[[^\]\n]+\]: +(\S+))`)
+	v := vault{byName: map[string]*page{}}
 	var counts []bm25.Counts
 	for _, name := range paths {
-		if !folder.IsNote(name) || !readable(name) {
+		if ctx.Err() != nil || !folder.IsNote(name) || strings.HasPrefix(name, ".trash/") || !readable(name) {
 			continue
 		}
-		text, err := folder.Read(files, name)
-		if err != nil || ctx.Err() != nil {
+		text, err := folder.Read(input.Files, name)
+		if err != nil {
 			continue
 		}
-		p := &page{path: name}
-		text = link.ReplaceAllStringFunc(text, func(markup string) string {
-			m := link.FindStringSubmatch(markup)
-			p.targets = append(p.targets, m[1]+m[4]+m[5]+m[6])
-			return strings.TrimSpace(m[1] + " " + m[2] + m[3])
-		})
-		p.passage = strings.Clone(strings.TrimSpace(query.Best(chunk.Split(text, passageBytes))))
-		v.pages, counts = append(v.pages, p), append(counts, query.Count(p.title()+" "+text))
+		plain, targets := unlinked(text)
+		p := &page{path: name, text: text, targets: targets}
+		v.pages, counts = append(v.pages, p), append(counts, query.Count(p.title()+" "+plain))
 		v.byName[key(name)] = p
 	}
 	for i, match := range query.Scores(counts) {
-		p := v.pages[i]
-		if p.match = match; v.byName[key(path.Base(p.path))] == nil {
-			v.byName[key(path.Base(p.path))] = p
-		}
+		v.pages[i].match = match
+		v.addShortNames(v.pages[i])
 	}
 	for _, p := range v.pages {
+		linked := map[*page]bool{nil: true, p: true}
 		for _, target := range p.targets {
-			if to := v.resolve(path.Dir(p.path), target); to != nil && to != p && !slices.Contains(p.links, to) {
-				p.links = append(p.links, to)
+			if to := v.resolve(path.Dir(p.path), target); !linked[to] {
+				linked[to], p.links = true, append(p.links, to)
 			}
 		}
 	}
 	return v, context.Cause(ctx)
+}
+
+// addShortNames lets a link leave out a note's upper folders, unless that names another note.
+func (v vault) addShortNames(p *page) {
+	for _, name, nested := strings.Cut(key(p.path), "/"); nested; _, name, nested = strings.Cut(name, "/") {
+		v.byName[name] = cmp.Or(v.byName[name], p)
+	}
 }
 
 func key(name string) string {
@@ -90,10 +104,16 @@ func (v vault) resolve(dir, target string) *page {
 	if plain, err := url.PathUnescape(target); err == nil {
 		target = plain
 	}
-	if p := v.byName[key(path.Join(dir, target))]; p != nil {
-		return p
+	if target == "" {
+		return nil
 	}
-	return v.byName[key(strings.TrimPrefix(target, "/"))]
+	for _, name := range []string{path.Join(dir, target), strings.TrimPrefix(target, "/")} {
+		// A link to a folder means its front page.
+		if p := cmp.Or(v.byName[key(name)], v.byName[key(path.Join(name, "index"))], v.byName[key(path.Join(name, "readme"))]); p != nil {
+			return p
+		}
+	}
+	return nil
 }
 
 // start returns the named note, else the vault's front page, else the note most like the question.

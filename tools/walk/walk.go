@@ -11,22 +11,28 @@ import (
 	"strings"
 
 	"sayso"
-	"sayso/internal/chunk"
+	"sayso/internal/bm25"
 	"sayso/protocol"
 )
 
+// DefaultGate accepts a page when the chance that it answers is 65% or more.
+const DefaultGate = 0.3
+
 const (
-	maxSteps      = 12
-	maxOffered    = 20 // within every known server's limit on options
-	questionBytes = 400
-	optionBytes   = 300
-	stop          = "stop"
+	// After blindSteps, a walk goes on only towards a better match of the question's words.
+	blindSteps, maxSteps = 12, 40
+	farBetter            = 2  // times as good a match
+	maxOffered           = 20 // within every known server's limit on options
+
+	questionBytes, optionBytes  = 400, 240
+	pageBytes, builtInPageBytes = 12_000, 600 // the built-in model misses an answer in a long text
 )
 
 // Input is a question and the notes to walk.
 type Input struct {
-	Question string `json:"question" jsonschema:"what the page should answer"`
-	Start    string `json:"start,omitempty" jsonschema:"the note to start from; by default index, home or readme, else the best match"`
+	Question string   `json:"question" jsonschema:"what the page should answer"`
+	Start    string   `json:"start,omitempty" jsonschema:"the note to start from; by default index, home or readme, else the best match"`
+	Gate     *float64 `json:"gate,omitempty" jsonschema:"the confidence, from 0 to 1, that accepting a page takes; 0.3 by default"`
 
 	Files fs.FS  `json:"-"`
 	Root  string `json:"-"` // where Files is on disk, for never_send
@@ -58,10 +64,15 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if strings.TrimSpace(input.Question) == "" || len(input.Question) > questionBytes {
 		return Result{}, errors.New("the question is empty or over 400 bytes; ask it in one sentence")
 	}
-	if _, err := client.Info(); err != nil {
+	info, err := client.Info()
+	if err != nil {
 		return Result{}, err
 	}
-	notes, err := readVault(ctx, input.Files, input.Question, func(path string) bool { return client.MaySend(filepath.Join(input.Root, path)) == nil })
+	w := walker{client: client, input: input, query: bm25.NewQuery(input.Question), pageBytes: pageBytes, seen: map[*page]bool{}}
+	if info.Learns {
+		w.pageBytes = builtInPageBytes
+	}
+	notes, err := readVault(ctx, input, w.query, func(path string) bool { return client.MaySend(filepath.Join(input.Root, path)) == nil })
 	if err != nil {
 		return Result{}, err
 	}
@@ -69,63 +80,111 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	if err != nil {
 		return Result{}, err
 	}
-	w := walker{client: client, question: input.Question, seen: map[*page]bool{at: true}}
 	var result Result
-	for best := -1.0; at != nil && len(result.Trail) < maxSteps && !result.Found; {
-		here, next, err := w.visit(ctx, at)
+	var best visit
+	for w.seen[at] = true; at != nil; {
+		v, err := w.visit(ctx, at, best, len(result.Trail)+1)
 		if err != nil {
 			return Result{}, err
 		}
-		step := Step{at.path, here.Probability(protocol.Yes)}
-		result.Trail, result.Found, result.Model = append(result.Trail, step), w.arrived, w.model
-		if step.Here > best || result.Found {
-			best, result.Page, result.Passage = step.Here, at.path, at.passage
+		if v.beats(best) {
+			best = v
 		}
-		if at = next; emit != nil {
+		step := Step{at.path, v.here}
+		if result.Trail, at = append(result.Trail, step), v.next; emit != nil {
 			emit(Progress{len(result.Trail), maxSteps, step})
 		}
 	}
+	plain, _ := unlinked(best.page.text)
+	result.Found, result.Page, result.Passage, result.Model = best.found, best.page.path, strings.TrimSpace(w.query.Best(passages(plain))), w.model
 	return result, nil
 }
 
 type walker struct {
-	client   *sayso.Client
-	question string
-	seen     map[*page]bool // visited, or in the frontier
-	frontier []*page        // linked from the trail and not yet visited, so that a dead end is not the end
-	arrived  bool
-	model    string
+	client    *sayso.Client
+	input     Input
+	query     bm25.Query
+	pageBytes int
+	seen      map[*page]bool // visited, or in the frontier
+	frontier  []*page        // linked from the trail and not yet visited, so that a dead end is not the end
+	model     string
 }
 
-// visit judges a page, and returns the next one, or nil if there is none.
-func (w *walker) visit(ctx context.Context, at *page) (here sayso.Answer, next *page, err error) {
-	here, err = w.ask(ctx, at, at.title()+"\n"+at.passage, sayso.Noul("Is the answer on this page?").WithID("here").
-		WithCriteria("This text answers the question: "+w.question, "This text does not answer the question: "+w.question))
-	if w.arrived = here.Action == sayso.Act; err != nil || w.arrived {
-		return here, nil, err
+// visit is what was made of one page.
+type visit struct {
+	page  *page
+	here  float64
+	found bool
+	next  *page // nil at the end of the walk
+}
+
+// beats reports whether a page is a better answer than another. Between two that the model accepts, the words decide.
+func (v visit) beats(other visit) bool {
+	switch {
+	case other.page == nil, v.found != other.found:
+		return other.page == nil || v.found
+	case v.found:
+		return v.page.match > other.page.match
+	default:
+		return v.here > other.here
+	}
+}
+
+// visit judges a page and picks the next, given the best so far and the number of this step.
+func (w *walker) visit(ctx context.Context, at *page, best visit, step int) (visit, error) {
+	asked := sayso.Noul("Does this page answer the question?").WithID("here").
+		WithCriteria("This text answers the question: "+w.input.Question, "This text does not answer the question: "+w.input.Question)
+	asked.Gate.Floor = cmp.Or(w.input.Gate, new(DefaultGate))
+	here, err := w.ask(ctx, at, w.show(at, w.pageBytes), asked)
+	v := visit{page: at, here: here.Probability(protocol.Yes), found: here.Action == sayso.Act}
+	if v.beats(best) {
+		best = v
 	}
 	for _, link := range slices.Backward(at.links) {
 		if !w.seen[link] {
-			w.seen[link], w.frontier = true, slices.Insert(w.frontier, 0, link)
+			w.seen[link], w.frontier = true, append(w.frontier, link)
 		}
 	}
 	leads := w.leads()
+	if err != nil || len(leads) == 0 || step == maxSteps || step >= blindSteps && leads[0].goal.match <= best.page.match {
+		return v, err
+	}
+	switch {
+	case best.found && leads[0].goal.match <= farBetter*best.page.match:
+		return v, nil
+	case best.found: // the model may not stop short of a page that matches the question's words far better
+		v.next = leads[0].link
+	default:
+		v.next, err = w.choose(ctx, at, leads)
+	}
+	w.frontier = slices.DeleteFunc(w.frontier, func(p *page) bool { return p == v.next })
+	return v, err
+}
+
+// choose returns the link that the model is sure of, else the one towards the best match.
+func (w *walker) choose(ctx context.Context, at *page, leads []lead) (*page, error) {
+	if len(leads) == 1 {
+		return leads[0].link, nil
+	}
 	question := sayso.Choice("Which page answers this question?").WithID("next")
 	for _, l := range leads {
-		question = question.WithOption(l.link.path, chunk.Head(l.description(), optionBytes))
+		description := w.show(l.goal, optionBytes)
+		if l.goal != l.link {
+			description = l.link.title() + ", then " + description
+		}
+		question = question.WithOption(strings.ToValidUTF8(l.link.path, "?"), strings.ToValidUTF8(description, "?"))
 	}
-	pick, err := w.ask(ctx, at, w.question, question.WithOption(stop, chunk.Head(at.title()+": "+at.passage, optionBytes)).WithEscape())
-	// The model may not stop short of a page that matches the question's words far better.
-	betterAhead := len(leads) > 0 && leads[0].goal.match > 2*at.match
-	if w.arrived = pick.Sure && pick.Label() == stop && !betterAhead; err != nil || w.arrived || len(leads) == 0 {
-		return here, nil, err
+	pick, err := w.ask(ctx, at, w.input.Question, question)
+	if err != nil || !pick.Sure && leads[0].goal.match > 0 || pick.Best >= len(leads) {
+		return leads[0].link, err
 	}
-	next = slices.MaxFunc(leads, func(a, b lead) int { return cmp.Compare(pick.Probability(a.link.path), pick.Probability(b.link.path)) }).link
-	if !pick.Sure && leads[0].goal.match > 0 {
-		next = leads[0].link
-	}
-	w.frontier = slices.DeleteFunc(w.frontier, func(p *page) bool { return p == next })
-	return here, next, nil
+	return leads[pick.Best].link, nil
+}
+
+// show returns a page as the model sees it.
+func (w *walker) show(p *page, maxBytes int) string {
+	plain, _ := unlinked(w.client.Redact(p.text))
+	return p.title() + ": " + excerpt(w.query, strings.TrimLeft(plain, "# "), maxBytes)
 }
 
 func (w *walker) ask(ctx context.Context, at *page, state string, question sayso.Question) (sayso.Answer, error) {
@@ -139,20 +198,15 @@ func (w *walker) ask(ctx context.Context, at *page, state string, question sayso
 // lead is a link with the best match among the unseen pages that it is the shortest way to.
 type lead struct{ link, goal *page }
 
-func (l lead) description() string {
-	if l.goal == l.link {
-		return l.link.title() + ": " + l.link.passage
-	}
-	return l.link.title() + ", then " + l.goal.title() + ": " + l.goal.passage
-}
-
 // leads returns the most promising links of the frontier, best first.
 func (w *walker) leads() []lead {
 	leads, through := make([]lead, len(w.frontier)), map[*page]int{}
-	for i, link := range w.frontier {
+	queue := slices.Clone(w.frontier)
+	slices.Reverse(queue) // among equals, the latest page's links come first
+	for i, link := range queue {
 		leads[i], through[link] = lead{link, link}, i
 	}
-	for queue := slices.Clone(w.frontier); len(queue) > 0; queue = queue[1:] {
+	for ; len(queue) > 0; queue = queue[1:] {
 		i := through[queue[0]]
 		if queue[0].match > leads[i].goal.match {
 			leads[i].goal = queue[0]
