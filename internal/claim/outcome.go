@@ -56,6 +56,11 @@ func (c clause) wentWell() bool {
 
 // raisesAlarm reports whether a clause says that the text calls for action: "this should be escalated".
 func (c clause) raisesAlarm() bool {
+	if beForms.has(c.auxiliary) && (demonstratives + " it ").has(c.subject[0]) {
+		if rest := slices.DeleteFunc(slices.Clone(c.predicate), articles.has); len(rest) == 1 && list(" urgent critical serious emergency ").has(rest[0]) {
+			return true
+		}
+	}
 	advises := list(" should must ").has(c.auxiliary) || list(" need needs worth require warrant deserve ").in(c.predicate)
 	at := alarms.index(c.predicate)
 	if !advises || at < 0 {

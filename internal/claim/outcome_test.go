@@ -30,6 +30,7 @@ func TestSigns(t *testing.T) {
 		"should someone be paged?":           true,
 		"should I be worried about this?":    true,
 		"should this be escalated to legal?": false,
+		"is this an emergency?":              true,
 		"was someone paged?":                 false,
 		"did it go to Spain?":                false,
 	} {

@@ -15,7 +15,7 @@ import (
 )
 
 // Version changes whenever the same weights would give another answer, so that stored answers are not reused.
-const Version = 3
+const Version = 4
 
 // Limits on one request, checked before any of it is judged.
 const (
