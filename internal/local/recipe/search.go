@@ -108,7 +108,8 @@ func stems(about string) []string {
 			all = append(all, word[:4])
 		}
 	}
-	if slices.ContainsFunc(all, func(stem string) bool { return strings.Contains("fail erro wron prob cras brok", stem) }) {
+	trouble := []string{"fail", "erro", "wron", "prob", "cras", "brok"}
+	if slices.ContainsFunc(all, func(stem string) bool { return slices.Contains(trouble, stem) }) {
 		all = append(all, "fail", "erro", "fatal", "panic", "exception")
 	}
 	slices.Sort(all)
