@@ -14,7 +14,7 @@ declare namespace Api {
     "table/inspect": Call<{ file: Upload; sheet: string }, TableShape>;
     "table/answer": Call<TableJob, AnsweredTable, { done: number; row?: PreviewRow }>;
     ledger: Call<None, Dashboard>;
-    "ledger/unsure": Call<None, Decision[]>;
+    "ledger/unsure": Call<{ skip: number }, Decision[]>;
     "ledger/label": Call<{ id: string; index: number; outcome: number }, None>;
     settings: Call<None, Settings>;
     "settings/model": Call<{ provider: string; model: string }, None>;
@@ -138,6 +138,7 @@ declare namespace Api {
     action: Action;
     answer: Answer;
     text?: string;
+    about?: string;
     siblings: number;
   }
   type Dashboard = { summary: Summary; grades: Grades; recent: Decision[] };

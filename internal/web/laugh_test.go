@@ -118,7 +118,7 @@ func TestLaughTrackPlaysARecordingInTime(t *testing.T) {
 	p.shows(`#waveform line[data-reaction="laugh"]`, "")
 	p.shows(`#waveform line[data-reaction="silence"]`, "")
 	p.until(`document.querySelector(".playhead").transform.baseVal[0].matrix.e >= 800`) // the last word ends at 0.8 of 1 s
-	p.shows("#lines", "words a minute")
+	p.shows("#lines", "words/min")
 	if model.Received("sea gal") {
 		t.Error("the model got the line from before it was tidied")
 	}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"sayso/internal/config"
 	"sayso/internal/ledger"
 	"sayso/internal/outcomes"
@@ -42,6 +44,7 @@ type decision struct {
 	Action   protocol.Action `json:"action"`
 	Answer   shownAnswer     `json:"answer"`
 	Text     string          `json:"text,omitzero"`
+	About    string          `json:"about,omitzero"`
 	Siblings int             `json:"siblings"` // the record's other questions
 }
 
@@ -56,9 +59,17 @@ func decisionOf(record ledger.Record, i int) decision {
 		d.Answer = show(d.Answer.Question, record.Answer(i), "")
 	}
 	if record.Text != nil {
-		d.Text = record.Text.State.String()
+		d.Text = readable(record.Text.State)
+		d.About = readable(record.Text.About)
 	}
 	return d
+}
+
+func readable(content protocol.Content) string {
+	if value := jsontext.Value(content.String()); content.IsJSON() && value.Indent(jsontext.WithIndent("  ")) == nil {
+		return string(value)
+	}
+	return content.String()
 }
 
 func (s *session) dashboard(context.Context, none) (board dashboard, err error) {
@@ -88,13 +99,18 @@ func (s *session) dashboard(context.Context, none) (board dashboard, err error) 
 	return board, nil
 }
 
+type paging struct {
+	Skip uint16 `json:"skip"` // how many the person has passed over
+}
+
 // unsure returns the newest questions that wait for a label and whose text a person can read.
-func (s *session) unsure(context.Context, none) (waiting []decision, err error) {
+func (s *session) unsure(_ context.Context, page paging) (waiting []decision, err error) {
 	book, err := s.ledger()
 	if err != nil {
 		return nil, err
 	}
-	records, err := book.UnsureWithText(unsureShown)
+	from, to := int(page.Skip), int(page.Skip)+unsureShown
+	records, err := book.UnsureWithText(to)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +119,7 @@ func (s *session) unsure(context.Context, none) (waiting []decision, err error) 
 			waiting = append(waiting, decisionOf(record, i))
 		}
 	}
-	return waiting[:min(len(waiting), unsureShown)], nil
+	return waiting[min(from, len(waiting)):min(to, len(waiting))], nil
 }
 
 type labelling struct {

@@ -41,3 +41,20 @@ func TestLedgerLabelsUnsureDecisionsWhoseTextWasKept(t *testing.T) {
 	p.click("#unsure > button")
 	p.counts(".case", 0)
 }
+
+func TestLedgerMovesPastCasesThatGetNoLabel(t *testing.T) {
+	s := serve(t, sayso.Options{BaseURL: standIn(t, &saysotest.Options{Answer: byWords}).URL, KeepText: true})
+	rows := "text\n"
+	for letter := 'a'; letter <= 'n'; letter++ {
+		rows += "case " + string(letter) + "\n"
+	}
+	s.call("table/answer", tableJob("cases.csv", rows), `"unsure":14`)
+	p := s.open("ledger")
+	p.counts(".case", 12)
+	p.click(".case button")
+	p.shows("#tiles", "1 label")
+	p.click("#unsure > button")
+	p.counts(".case", 2)
+	p.shows(".case", "case a")
+	p.shows(".case", "case b")
+}

@@ -32,7 +32,7 @@ export function spotlight(line, total) {
  * @param {number} total
  */
 function lineRow(line, total) {
-  const pace = line.delivery ? ` · ${line.delivery.words_per_minute} words a minute` : "";
+  const pace = line.delivery ? ` · ${line.delivery.words_per_minute} words/min` : "";
   const replay = () => {
     spotlight(line, total);
     byId("theatre").scrollIntoView({ block: "nearest" });
@@ -45,11 +45,7 @@ function lineRow(line, total) {
       "span",
       {},
       line.text,
-      h(
-        "small",
-        {},
-        `Line ${line.number} · ${line.kind} · ${line.reaction} from ${line.seats[line.reaction]} of 200${pace}`,
-      ),
+      h("small", {}, `Line ${line.number} · ${line.kind} · ${line.reaction} ×${line.seats[line.reaction]}${pace}`),
     ),
     track(line.landed / 100),
     h("b", { class: "number" }, String(line.landed)),

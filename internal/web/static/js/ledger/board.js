@@ -91,7 +91,7 @@ function showPlots(grades) {
 /** @param {Api.Decision[]} recent */
 function showRecent(recent) {
   const rows = recent.map(({ id, time, tool, action, answer, siblings }) => [
-    h("span", {}, answer.question, siblings > 0 && h("small", {}, ` and ${siblings} more`)),
+    h("span", {}, answer.question || "(no question)", siblings > 0 && h("small", {}, ` and ${siblings} more`)),
     answer.error ?? answer.outcomes[answer.best]?.label,
     answer.outcomes.length > 0 && percent(answer.confidence),
     h("span", { class: `badge ${action}` }, action),

@@ -20,7 +20,7 @@ async function refreshBoard() {
  * A labelled case stays where it is, so that a slip is mended by pressing another answer.
  * @param {Api.Decision} decision
  */
-function unsureCase({ id, index, time, tool, text, answer }) {
+function unsureCase({ id, index, time, tool, text, about, answer }) {
   const outcome = h("div");
   const choices = inOrder(answer).map((offered) => {
     const label = () =>
@@ -42,29 +42,39 @@ function unsureCase({ id, index, time, tool, text, answer }) {
     "article",
     { class: "case stack" },
     h("small", {}, `${toolName(tool)} · ${when(time)} · ${id}`),
-    h("blockquote", { tabindex: 0 }, text || "(no state)"),
+    h("blockquote", { tabindex: 0 }, about && `about: ${about}\n`, text || "(no state)"),
     h("fieldset", {}, h("legend", {}, answer.question), h("div", { class: "chips" }, ...choices)),
     outcome,
   );
 }
 
-async function refreshQueue() {
-  const waiting = await call("ledger/unsure", {});
-  if (waiting.length > 0)
-    return fill(byId("unsure"), ...waiting.map(unsureCase), button({}, showLedger, "Show the next"));
+/**
+ * @param {number} skip how many cases were passed over without a label
+ * @returns {Promise<void>}
+ */
+async function showQueue(skip) {
+  const queue = byId("unsure");
+  const waiting = await call("ledger/unsure", { skip });
+  if (waiting.length === 0 && skip > 0) return showQueue(0);
+  const next = async () => {
+    const labelled = queue.querySelectorAll('[aria-pressed="true"]').length;
+    await reporting(byId("ledger-error"), () => showQueue(skip + waiting.length - labelled));
+    queue.querySelector("blockquote")?.focus({ preventScroll: true });
+  };
+  queue.scrollTop = 0;
+  if (waiting.length > 0) return fill(queue, ...waiting.map(unsureCase), button({}, next, "Show the next"));
   const settings = h("a", { href: "#/settings" }, "Settings");
   const why = [
     "No unsure decision with its text is waiting. Text is kept only with --keep-text, or when turned on in ",
     settings,
     ".",
   ];
-  fill(byId("unsure"), h("p", { class: "empty" }, ...why));
+  fill(queue, h("p", { class: "empty" }, ...why));
 }
 
 export function showLedger() {
   reporting(byId("ledger-error"), async () => {
     await refreshBoard();
-    await refreshQueue();
-    byId("unsure").scrollTop = 0;
+    await showQueue(0);
   });
 }
