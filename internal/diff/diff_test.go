@@ -109,8 +109,9 @@ func TestOddDiffs(t *testing.T) {
 		"\uFEFF--- i/a.go\n+++ w/a.go\n@@ -1,2 +1,3 @@\n-a\nlost its space\n+b\n+c\n": "modified a.go +2",
 		"--- a/a.go\n+++ b/a.go\n@@ @@\n+a \x1b]0;\x1b[0m\nb\n+c\n":                   "modified a.go +2",
 		"--- c/x.c\n+++ c/x.c\n@@ -0,0 +1 @@\n+a\n":                                   "modified c/x.c +1",
-		"Only in new/bin: run\n":                                                      "unshown new/bin/run +0",
-		"Submodule lib 1234567..89abcde:\n  > a":                                      "unshown lib +0",
+		"diff --git i/a.png w/a.png\nBinary files i/a.png and w/a.png differ\n":       "modified a.png +0",
+		"Only in new/bin: run\n":                 "unshown new/bin/run +0",
+		"Submodule lib 1234567..89abcde:\n  > a": "unshown lib +0",
 	} {
 		files, err := Parse(text)
 		if err != nil || len(files) != 1 {

@@ -208,7 +208,7 @@ func (p *parser) readHunk() error {
 		line := cmp.Or(p.lines[p.at], " ") // editors strip the mark of an empty context line
 		lastChangeLooksLikeNames := before == 1 && after == 1 && p.startsWith(2, "@@ -") && !p.startsWith(0, "--- a/")
 		mailSignature := line == "-- " && before <= 0
-		unmarked := !strings.Contains(`+- \`, line[:1])
+		unmarked := !strings.ContainsAny(line[:1], `+- \`)
 		complete := numbers != nil && before <= 0 && after <= 0
 		if unmarked && (complete || p.atHeader()) || p.atFileNames() && !lastChangeLooksLikeNames || mailSignature {
 			break
@@ -235,13 +235,16 @@ func (p *parser) readHunk() error {
 }
 
 // gitPath finds the path in "a/PATH b/PATH". The halves are equal unless later lines name them.
-func gitPath(both string) string { return cleanPath(strings.TrimSpace(both[len(both)/2:])) }
+func gitPath(both string) string {
+	_, path := cleanPaths(strings.TrimSpace(both[:len(both)/2]), strings.TrimSpace(both[len(both)/2:]))
+	return path
+}
 
 // cleanPaths also drops the prefixes of git's diff.mnemonicPrefix, such as i/ and w/.
 func cleanPaths(before, after string) (string, string) {
 	before, after = cleanPath(before), cleanPath(after)
 	mnemonic := func(path string) bool {
-		return path == "" || len(path) > 2 && path[1] == '/' && strings.Contains("ciwo", path[:1])
+		return path == "" || len(path) > 2 && path[1] == '/' && strings.ContainsAny(path[:1], "ciwo")
 	}
 	if mnemonic(before) && mnemonic(after) && before != after {
 		return before[min(2, len(before)):], after[min(2, len(after)):]

@@ -1,6 +1,8 @@
 package curate
 
 import (
+	"slices"
+
 	"sayso"
 	"sayso/protocol"
 )
@@ -40,10 +42,7 @@ func (r *Record) weigh(response sayso.Response) {
 	if response.Answer("risky").Action == sayso.Escalate {
 		r.object(Review, "the model finds that it may hold personal data")
 	}
-	for _, worse := range qualities()[:level] { // of a long record's pieces, the worst counts
-		if r.Quality == worse {
-			return
-		}
+	if !slices.Contains(qualities()[:level], r.Quality) { // of a long record's pieces, the worst counts
+		r.Quality = qualities()[level]
 	}
-	r.Quality = qualities()[level]
 }

@@ -18,6 +18,9 @@ import (
 // DefaultGate accepts a page when the chance that it answers is 65% or more.
 const DefaultGate = 0.3
 
+// unmatchedGate is the default for a page that has none of the question's words.
+const unmatchedGate = 0.5
+
 const (
 	// After blindSteps, a walk goes on only towards a better match of the question's words.
 	blindSteps, maxSteps = 12, 40
@@ -134,7 +137,11 @@ func (v visit) beats(other visit) bool {
 func (w *walker) visit(ctx context.Context, at *page, best visit, step int) (visit, error) {
 	asked := sayso.Noul("Does this page answer the question?").WithID("here").
 		WithCriteria("This text answers the question: "+w.input.Question, "This text does not answer the question: "+w.input.Question)
-	asked.Gate.Floor = cmp.Or(w.input.Gate, new(DefaultGate))
+	floor := DefaultGate
+	if at.match == 0 {
+		floor = unmatchedGate
+	}
+	asked.Gate.Floor = cmp.Or(w.input.Gate, &floor)
 	here, err := w.ask(ctx, at, w.show(at, w.pageBytes), asked)
 	v := visit{page: at, here: here.Probability(protocol.Yes), found: here.Action == sayso.Act}
 	if v.beats(best) {
