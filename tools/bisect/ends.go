@@ -66,7 +66,8 @@ func (s *search) checkEnds(ctx context.Context, good, bad Commit) (err error) {
 	}
 	low, high := atGood.logOdds, atBad.logOdds
 	if apart := high - low; s.learns && apart >= fewestApart && low < mostAstray && high > -mostAstray {
-		s.threshold = min(max(0, low+endShare*apart), high-endShare*apart)
+		margin := max(endShare*apart, fewestApart/2)
+		s.threshold = min(max(0, low+margin), high-margin)
 		if low > 0 || high < 0 {
 			s.warn("the model sees the symptom at both ends or at neither, but more at the bad one; going by that difference")
 		}

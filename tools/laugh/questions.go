@@ -17,10 +17,14 @@ const (
 	roomID      = "room"
 
 	// Even with examples the built-in model hears too few jokes. This factor on their odds evens out its two mistakes.
-	jokeOdds = 1.7
+	jokeOdds = 2.0
+	// A reaction with no examples is given the benefit of the doubt, which this takes back.
+	gaspOdds = 0.2
 )
 
 // reactionLessons holds model-labelled lines. Unaided, the built-in model hardly ever sees a joke.
+// None is a gasp: with examples of every reaction, the model would first spend seconds on deciding
+// whether to go by them alone, and it does better with its judge beside them.
 //
 //go:embed examples.tsv
 var reactionLessons string
@@ -84,6 +88,7 @@ func (wholeRoom) questions() []sayso.Question {
 
 func (sections wholeRoom) read(response sayso.Response) (sincerity float64, shares [][]float64) {
 	room := response.Answer(roomID).Probabilities()
+	room[slices.Index(reactions(), Gasp)] *= gaspOdds
 	var funny, sincere float64
 	for i, reaction := range reactions() {
 		if reaction == Laugh || reaction == Chuckle || reaction == Groan {
