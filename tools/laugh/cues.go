@@ -104,7 +104,7 @@ func endsLine(word, next sayso.Word, length int) bool {
 
 // scriptCues keeps the writer's own lines, since a joke often takes two sentences.
 func scriptCues(script string) (cues []Cue) {
-	lines := strings.Split(strings.TrimPrefix(script, "\ufeff"), "\n")
+	lines := strings.Split(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "\u2028", "\n").Replace(script), "\n")
 	var words []string
 	for i, line := range lines {
 		if words = append(words, strings.Fields(line)...); i+1 < len(lines) && wraps(line, lines[i+1]) {

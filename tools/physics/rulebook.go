@@ -39,11 +39,11 @@ func rulebook() []rule {
 		{"paper soft", "heat current", touch, firstDestroyed, strong, "fire"},
 		{"inflated", "heat sharp current", touch, firstDestroyed, mild, "breaks noise"},
 		{"device vehicle", "heat", touch, firstDestroyed, violent, "fire melts"},
-		{living, "heat", touch, nothing, violent, "fire injures flees"},
+		{living, "heat", touch, bounce, violent, "fire injures flees"},
 		{"food", "heat", touch, transform, mild, ""},
 		{"fragile", "heat current", touch, firstDestroyed, strong, "breaks"},
 
-		{living, "current", touch, nothing, violent, "electrifies injures"},
+		{living, "current", touch, passThrough, violent, "electrifies injures"},
 		{"device", "current", touch, firstDestroyed, violent, "electrifies breaks"},
 		{"liquid", "current", touch, passThrough, strong, "electrifies wet"},
 		{"*", "current", touch, nothing, strong, "electrifies"},
