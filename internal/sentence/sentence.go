@@ -29,8 +29,10 @@ type Sentence struct {
 // Split returns the sentences of a text.
 func Split(text string) []Sentence {
 	var all []Sentence
-	for s := range Scan(strings.NewReader(text)) { // reading a string cannot fail
-		all = append(all, s)
+	for s, err := range Scan(strings.NewReader(strings.ReplaceAll(text, "\x00", " "))) {
+		if err == nil { // only a NUL could have failed
+			all = append(all, s)
+		}
 	}
 	return all
 }

@@ -87,7 +87,10 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 	pairs := choosePairs(len(notes), cmp.Or(input.MaxPairs, DefaultMaxPairs), input.Seed)
 	judge := newJudge(client, info, strings.TrimSpace(input.Lens))
 	rows := func(yield func(sayso.Request) bool) {
-		for i := 0; i < len(pairs) && yield(judge.request(notes[pairs[i][0]], notes[pairs[i][1]])); i++ {
+		for _, p := range pairs {
+			if !yield(judge.request(notes[p[0]], notes[p[1]])) {
+				return
+			}
 		}
 	}
 	plan, err := client.DryRun(ctx, rows, nil)

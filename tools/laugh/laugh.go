@@ -100,7 +100,10 @@ func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progr
 		return Result{}, err
 	}
 	positions := func(yield func(int, error) bool) {
-		for i := 0; i < len(cues) && yield(i, nil); i++ {
+		for i := range cues {
+			if !yield(i, nil) {
+				return
+			}
 		}
 	}
 	poll := newPoll(sections, info)
