@@ -2,6 +2,7 @@ package snippet
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"sayso"
@@ -68,11 +69,11 @@ func goQuestion(question protocol.Question) string {
 			calls = append(calls, fmt.Sprintf("WithOption(%q, %q)", option.Name, option.Description.String()))
 		}
 	case protocol.TypeScore:
-		arguments := fmt.Sprintf("%q", text)
+		arguments := []string{strconv.Quote(text)}
 		for _, level := range question.Labels() {
-			arguments += fmt.Sprintf(", %q", level)
+			arguments = append(arguments, strconv.Quote(level))
 		}
-		calls = append(calls, "sayso.Score("+arguments+")")
+		calls = append(calls, "sayso.Score("+strings.Join(arguments, ", ")+")")
 	default:
 		calls = append(calls, fmt.Sprintf("sayso.Noul(%q)", text))
 		if !question.True.IsZero() || !question.False.IsZero() {

@@ -21,12 +21,7 @@ const nextLine = " \\\n  "
 
 // Command returns a command for a POSIX shell that asks the same of the same model.
 func Command(request protocol.Request, options sayso.Options) (string, error) {
-	var flags string
-	for _, flag := range [...]struct{ name, value string }{{"provider", options.Provider}, {"model", options.Model}, {"tape", options.Tape}} {
-		if flag.value != "" {
-			flags += " --" + flag.name + " " + quote(flag.value)
-		}
-	}
+	flags := modelFlags(options)
 	question := request.Questions[0]
 	if len(request.Questions) == 1 && question.True.IsZero() && question.False.IsZero() {
 		text, state := question.Instructions.String(), request.State.String()
@@ -45,6 +40,16 @@ func Command(request protocol.Request, options sayso.Options) (string, error) {
 		return "", err
 	}
 	return withBody("sayso ask -"+flags, body)
+}
+
+func modelFlags(options sayso.Options) string {
+	var flags strings.Builder
+	for _, flag := range [...]struct{ name, value string }{{"provider", options.Provider}, {"model", options.Model}, {"tape", options.Tape}} {
+		if flag.value != "" {
+			flags.WriteString(" --" + flag.name + " " + quote(flag.value))
+		}
+	}
+	return flags.String()
 }
 
 func entries(question protocol.Question) string {

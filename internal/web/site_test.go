@@ -60,8 +60,11 @@ func serve(t *testing.T, options sayso.Options) *site {
 		t.Fatal(err)
 	}
 	listener.Drain = 50 * time.Millisecond
-	done := make(chan error)
-	go func() { done <- listener.Serve(ctx, server) }()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = listener.Serve(ctx, server) // the browser's spare connections outlast the drain
+	}()
 	t.Cleanup(func() {
 		stop()
 		<-done
