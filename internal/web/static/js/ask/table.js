@@ -73,10 +73,11 @@ function finish(result) {
 async function answer() {
   if (!opened) return;
   const { file, sheet, rows: total } = opened;
-  const columns = [...byId("table-columns").querySelectorAll("input")]
-    .filter((box) => box.checked)
-    .map((box) => box.value);
-  if (columns.length === 0) throw new Error("no column is ticked; tick those that hold the text to judge");
+  const boxes = [...byId("table-columns").querySelectorAll("input")];
+  const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+  if (ticked.length === 0) throw new Error("no column is ticked; tick those that hold the text to judge");
+  // The server's own choice is not sent back by name, since names can be blank or repeated.
+  const columns = boxes.every((box) => box.checked === box.defaultChecked) ? [] : ticked;
   const bar = find("table-progress", HTMLProgressElement);
   /** @type {Api.PreviewRow[]} */
   const rows = [];
