@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
@@ -114,12 +115,15 @@ func (p *tab) do(what string, steps ...chromedp.Action[chromedp.Void]) {
 // eval returns the value of a script, which may be a promise, as a string.
 func (p *tab) eval(script string) string {
 	p.Helper()
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("(async () => String(await ("+script+")))()", chromedp.EvalAwaitPromise))
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("(async () => String(await ("+script+")))()", chromedp.EvalAwaitPromise, asPerson))
 	if err != nil {
 		p.Fatalf("%s: %v", script, err)
 	}
 	return value
 }
+
+// asPerson allows what a browser allows only after a gesture: sound, and the clipboard.
+func asPerson(params *runtime.EvaluateParams) { params.UserGesture = new(true) }
 
 func (p *tab) until(condition string) {
 	p.Helper()
@@ -143,9 +147,17 @@ func (p *tab) counts(selector string, want int) {
 	p.until(fmt.Sprintf("%s.length === %d", all(selector), want))
 }
 
+// click waits until a pointer could reach the element, and presses it in the same step, so that no redraw comes between.
 func (p *tab) click(selector string) {
 	p.Helper()
-	p.do("clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
+	p.until(all(selector) + `.slice(0, 1).some(e => {
+		e.scrollIntoView({block: "center"});
+		const box = e.getBoundingClientRect();
+		if (e.disabled || !e.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))) return false;
+		e.focus();
+		e.click();
+		return true;
+	})`)
 }
 
 func (p *tab) keys(selector, keys string) {

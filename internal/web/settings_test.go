@@ -32,7 +32,7 @@ func TestSettingsChecksAKeyBeforeSavingIt(t *testing.T) {
 	}
 
 	p.paste("#key", key)
-	p.click("#key-save:enabled")
+	p.click("#key-save")
 	p.shows("#model", "TypeSafe")
 	p.shows(".offer:has(:checked)", "The key is saved in")
 	seen := p.eval(`document.documentElement.outerHTML + document.querySelector("#key").value + JSON.stringify(localStorage)`) +

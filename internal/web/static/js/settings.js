@@ -25,19 +25,20 @@ function describe(offer) {
   return lacksKey(offer) ? `${sends} Add a key below to use it.` : sends;
 }
 
+let changes = Promise.resolve();
+
 /**
- * Makes a change, and then shows what is in force, whether or not it worked.
+ * Makes a change once the earlier ones are done, and then shows what is in force, whether or not it worked.
  * @param {string} slot the id of the place for its failure
  * @param {() => Promise<unknown>} work
  */
 function change(slot, work) {
-  return reporting(byId(slot), async () => {
-    try {
-      await work();
-    } finally {
-      await refresh();
-    }
-  });
+  changes = changes.then(() =>
+    reporting(byId(slot), async () => {
+      await work().finally(refresh);
+    }),
+  );
+  return changes;
 }
 
 /**
@@ -100,7 +101,10 @@ export const showSettings = () => reporting(byId("model-error"), refresh);
 
 export function setUpSettings() {
   const keep = find("keep-text", HTMLInputElement);
-  keep.addEventListener("change", () => change("keep-error", () => call("settings/keep", { keep_text: keep.checked })));
+  keep.addEventListener("change", () => {
+    const keep_text = keep.checked;
+    change("keep-error", () => call("settings/keep", { keep_text }));
+  });
   byId("make-default").addEventListener("click", () => change("model-error", () => call("settings/default", {})));
   onSubmit("key-form", saveKey);
 }
