@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// module is a Go module that is linked into the binary.
+// module is a Go module, or other work, that is part of the binary.
 type module struct{ path, dir string }
 
 func writeNotices(path string) error {
@@ -18,9 +18,11 @@ func writeNotices(path string) error {
 	if err != nil {
 		return err
 	}
-	modules = append(modules, module{"github.com/trustelem/zxcvbn (its word lists)", "tools/chat/internal/vocabulary"})
+	modules = append(modules,
+		module{"github.com/trustelem/zxcvbn (its word lists)", "tools/chat/internal/vocabulary"},
+		module{"the Inter typeface", "internal/web/static/fonts"})
 	var out strings.Builder
-	out.WriteString("The licences of the Go modules in the sayso binary. Written by: go run ./internal/release notices\n")
+	out.WriteString("The licences of the third-party work in the sayso binary. Written by: go run ./internal/release notices\n")
 	isLicence := regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)([.-](txt|md|mit))?$`)
 	for _, m := range modules {
 		entries, err := os.ReadDir(m.dir)
