@@ -111,3 +111,13 @@ func TestAnUnusableFileIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOrderOfTheLabelsDoesNotSpoilTheTrial(t *testing.T) {
+	labels := make([]Label, 60)
+	for i := range labels { // every fifth is a yes
+		labels[i] = Label{measure.Sample{Answer: protocol.NewAnswer(protocol.Noul("?"), []float64{0.7, 0.3}), Truth: min(i%folds, 1)}, fmt.Sprint(i)}
+	}
+	if ece := measure.Summarize(Try(labels).HeldOut).ECE; ece > 0.1 {
+		t.Errorf("the held-out ECE is %v", ece)
+	}
+}

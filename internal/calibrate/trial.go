@@ -27,11 +27,13 @@ func Try(labels []Label) Trial {
 	outcomes := len(labels[0].Answer.Outcomes)
 	points := make([]point, len(labels))
 	// A text that was judged twice stays in one fold, or it would vouch for itself.
-	foldOf := make(map[string]int)
+	// Each right answer is dealt out over all the folds, so that a table's order cannot put one in a fold of its own.
+	foldOf, dealt := make(map[string]int), make([]int, outcomes)
 	for i, label := range labels {
 		points[i] = newPoint(label.Sample)
 		if _, seen := foldOf[label.Text]; !seen {
-			foldOf[label.Text] = len(foldOf) % folds
+			foldOf[label.Text] = (label.Truth + dealt[label.Truth]) % folds
+			dealt[label.Truth]++
 		}
 	}
 	var fits [folds]Fit
