@@ -25,6 +25,12 @@ func (s *scanner) assignment(signAt int) {
 	if strings.EqualFold(name, "value") {
 		r = s.roleOfPair(nameStart)
 	}
+	if name == "default" && s.text[signAt] == '=' {
+		r = s.roleOfVariable(nameStart)
+	}
+	if name == "code" && (s.at(nameStart-1) == '?' || s.at(nameStart-1) == '&') { // OAuth's, or a reset link's
+		r = maybeSecret
+	}
 	if r == ordinary && s.text[signAt] == '=' && isCapitals(name) && !describesValue(name) {
 		r = maybeSecret // MAILGUN=0f3a…
 	}
@@ -113,7 +119,7 @@ func (s *scanner) looseValue(start, nameStart int, r role) {
 		before := s.at(skipBack(s.text, nameStart, blank|dash) - 1)
 		startsLine := before == 0 || is(before, newline)
 		switch {
-		case r != password && r != cloudAccount, isStatus(word), s.at(end) == ',' && roleOf(word) != ordinary:
+		case r != password && r.kind() != Account, isStatus(word), s.at(end) == ',' && roleOf(word) != ordinary:
 			return
 		case is(s.at(after), letter) && startsLine && !isFunctionWord(word): // a phrase of several words
 			end = start + len(strings.TrimRight(s.text[start:skipTo(s.text, start, newline)], " \t"))

@@ -17,7 +17,8 @@ const (
 	blank      // space and tab
 	newline
 	quote
-	sign // : = @ $ and >, where a detector starts
+	sign    // : = @ $ and >, where a detector starts
+	bracket // (
 
 	letter   = lower | upper
 	alnum    = letter | digit
@@ -41,7 +42,7 @@ var classes = [256]class{
 	'_': underscore, '-': dash, '.': dot, '+': base64Sign, '/': base64Sign,
 	' ': blank, '\t': blank, '\n': newline, '\r': newline,
 	'"': quote, '\'': quote, '`': quote,
-	':': sign, '=': sign, '@': sign, '>': sign, '$': sign,
+	':': sign, '=': sign, '@': sign, '>': sign, '$': sign, '(': bracket,
 }
 
 func is(c byte, set class) bool { return classes[c]&set != 0 }

@@ -43,6 +43,66 @@ func (s *scanner) passwordFlag(start int) {
 	}
 }
 
+// pipedPassword handles chpasswd and sudo -S, which read a password from the command before them.
+func (s *scanner) pipedPassword(start, end int) {
+	if s.text[start:end] == "chpasswd" || strings.HasPrefix(s.text[end:], " -S") {
+		s.echoed(start)
+	}
+}
+
+// echoed handles the word that echo pipes into the command at i.
+func (s *scanner) echoed(i int) {
+	from := max(i-2*lookBack, 0)
+	echo := strings.LastIndex(s.text[from:i], "echo ")
+	if echo < 0 {
+		return
+	}
+	start := from + echo + len("echo ")
+	if s.at(start) == '-' {
+		start = skip(s.text[:i], skipTo(s.text[:i], start, blank), blank)
+	}
+	value, command, piped := strings.Cut(s.text[start:i], "|")
+	if piped && !strings.ContainsAny(command, "|;&\n") && !s.quotedValue(start, password) {
+		s.addValue(start, start+len(strings.TrimRight(value, " ")), password)
+	}
+}
+
+// positionalPassword handles "net user NAME PASSWORD" and "htpasswd -b FILE NAME PASSWORD", given the program.
+func (s *scanner) positionalPassword(start, end int) {
+	if s.at(end) != ' ' {
+		return
+	}
+	line := s.text[:min(end+2*lookBack, len(s.text))]
+	i := skipTo(line, min(end+1, len(line)), space)
+	var before int // arguments between the first and the password
+	switch program, first := s.text[start:end], line[end+1:i]; {
+	case program == "net" && first == "user":
+		before = 1
+	case program == "htpasswd" && strings.HasPrefix(first, "-") && strings.Contains(first, "b"):
+		if before = 2; strings.Contains(first, "n") { // prints, and so takes no file
+			before = 1
+		}
+	default:
+		return
+	}
+	for range before {
+		i = skipTo(line, skip(line, i, blank), space)
+	}
+	s.nextWord(i, password)
+}
+
+// oracleLogin handles name/password@database, given the @.
+func (s *scanner) oracleLogin(atSign int) {
+	start := atSign
+	for start > max(atSign-lookBack, 0) && !is(s.text[start-1], space) {
+		start--
+	}
+	slash := strings.IndexByte(s.text[start:atSign], '/')
+	if slash > 0 && (strings.Contains(s.text[start:start+slash], "oracle:") || s.commandIs(start, "sqlplus", "expdp", "impdp", "rman", "sqlldr")) {
+		s.addValue(start+slash+1, atSign, password)
+	}
+}
+
 // commandIs reports whether one of the programs is named before i, in the same simple command.
 func (s *scanner) commandIs(i int, programs ...string) bool {
 	command := s.text[max(i-2*lookBack, 0):i]

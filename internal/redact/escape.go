@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"html"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -11,7 +12,7 @@ import (
 // that it belongs to a value, so it must not end that value.
 const encodedPunctuation = '*'
 
-// unescape appends text without its JSON, URL and terminal escapes. If it has none, nothing is appended.
+// unescape appends text without its JSON, URL, HTML and terminal escapes. If it has none, nothing is appended.
 func unescape(dst []byte, text string) (decoded []byte, changed bool) {
 	copied, found := 0, escapesIn(text)
 	for e := found.next(0); e.start < len(text); e = found.next(e.end) {
@@ -30,7 +31,7 @@ type escape struct {
 	char       rune
 }
 
-const escapeSigns = "\\%\x1b"
+const escapeSigns = "\\%\x1b&\xef"
 
 // escapes walks a text's escapes. It keeps the next place of each sign, since IndexByte is far quicker than a loop.
 type escapes struct {
@@ -38,7 +39,7 @@ type escapes struct {
 	signs [len(escapeSigns)]int
 }
 
-func escapesIn(text string) escapes { return escapes{text, [...]int{-1, -1, -1}} }
+func escapesIn(text string) escapes { return escapes{text, [...]int{-1, -1, -1, -1, -1}} }
 
 func (e *escapes) nextSign(from int) int {
 	for n := range e.signs {
@@ -51,7 +52,7 @@ func (e *escapes) nextSign(from int) int {
 			e.signs[n] = len(e.text)
 		}
 	}
-	return min(e.signs[0], e.signs[1], e.signs[2])
+	return min(e.signs[0], e.signs[1], e.signs[2], e.signs[3], e.signs[4])
 }
 
 // next returns the first escape at or after from, or an empty one at the end of the text.
@@ -67,6 +68,10 @@ func (e *escapes) next(from int) escape {
 			char, length = percentEscape(text[i:])
 		case '\x1b':
 			char, length = ' ', colourLength(text[i:])
+		case '&':
+			char, length = entity(text[i:])
+		default:
+			char, length = fullWidth(text[i:])
 		}
 		if length > 0 {
 			return escape{i, i + length, char}
@@ -105,6 +110,27 @@ func percentEscape(text string) (char rune, length int) {
 		return encodedPunctuation, 3
 	}
 	return char, 3
+}
+
+// entity reads the HTML character reference that text starts with.
+func entity(text string) (char rune, length int) {
+	length = skip(text[:min(len(text), 10)], 2, alnum) + 1
+	if at(text, length-1) != ';' {
+		return 0, 0
+	}
+	decoded := html.UnescapeString(text[:length])
+	if char, size := utf8.DecodeRuneInString(decoded); size == len(decoded) {
+		return char, length
+	}
+	return 0, 0
+}
+
+// fullWidth reads the wide form of an ASCII character, as East Asian keyboards type them.
+func fullWidth(text string) (char rune, length int) {
+	if char, length = utf8.DecodeRuneInString(text); char < '！' || char > '～' {
+		return 0, 0
+	}
+	return char - '！' + '!', length
 }
 
 // colourLength returns the length of the terminal colour code that text starts with, or 0.

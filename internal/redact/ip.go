@@ -58,7 +58,12 @@ func (s *scanner) isVersion(start, end int, address netip.Addr) bool {
 	if octets[0] > 30 || octets[1] > 30 || octets[0] == octets[1] && octets[2] == octets[3] { // 8.8.4.4
 		return false
 	}
-	if gap == "==" || gap == ">=" || gap == "~=" || gap == "-" || gap == "_" || s.at(end) == '-' && is(s.at(end+1), letter) {
+	if gap == "==" || gap == ">=" || gap == "~=" || gap == "-" || gap == "_" || s.at(end) == '-' && is(s.at(skip(s.text, end+1, digit)), letter) {
+		return true
+	}
+	// A lock file's line: "    rails (7.0.4.3)" or "      rack (>= 2.2.6.4)".
+	if s.at(end) == ')' && (strings.HasSuffix(gap, "= ") || strings.HasSuffix(gap, "~> ") ||
+		gap == " (" && (end+1 == len(s.text) || is(s.text[end+1], newline)) && all(strings.TrimLeft(rest[strings.LastIndexByte(rest, '\n')+1:], " +"), lower|dash|underscore)) {
 		return true
 	}
 	for range 6 {

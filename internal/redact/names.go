@@ -13,10 +13,11 @@ const (
 	authorization      // a scheme, then a credential
 	cookies
 	cloudAccount
+	maybeProject // project_id: only a value in Google's form is one
 )
 
 func (r role) kind() Kind {
-	if r == cloudAccount {
+	if r == cloudAccount || r == maybeProject {
 		return Account
 	}
 	return Secret
@@ -26,10 +27,11 @@ func (r role) kind() Kind {
 func roleOf(name string) role {
 	var buffer folded
 	rest, word := lastWord(name)
-	for isVariant(buffer.of(word)) {
+	last := buffer.of(word)
+	for ; isVariant(last); last = buffer.of(word) {
 		rest, word = lastWord(rest)
 	}
-	switch string(buffer.of(word)) {
+	switch string(last) {
 	case "":
 		return ordinary
 	case "pass", "pw", "pwd", "psw", "pswd", "psk":
@@ -52,14 +54,17 @@ func roleOf(name string) role {
 		return likelySecret
 	case "auth", "credential", "credentials", "creds", "pat", "bearer", "jwt", "otp", "totp":
 		return likelySecret
-	case "sig", "signature", "salt", "pepper", "session", "sid", "sessionid", "jsessionid", "phpsessid", "hmac", "tokens":
+	case "sig", "signature", "salt", "pepper", "session", "sid", "sessionid", "jsessionid", "phpsessid", "hmac", "tokens", "appid":
 		return maybeSecret
 	case "authorization", "authorisation":
 		return authorization
 	case "cookie", "cookies":
 		return cookies
 	case "id", "project":
-		return roleIf(namesCloudAccount(name), cloudAccount)
+		if namesCloudAccount(name) {
+			return cloudAccount
+		}
+		return roleIf(oneOf(finalWord(rest), "project"), maybeProject)
 	}
 	if r := joinedRole(word); r != ordinary {
 		return r
@@ -96,10 +101,11 @@ func describesValue(name string) bool {
 
 // joinedRole judges a word that may be several run together, such as PGPASSWORD.
 func joinedRole(word string) role {
-	if len(word) < len("secret") {
+	// Few words end in the last letter of any of these endings.
+	if len(word) < len("secret") || strings.IndexByte("detswyn", word[len(word)-1]|0x20) < 0 {
 		return ordinary
 	}
-	for _, ending := range [...]string{"password", "passwd", "passphrase", "secret", "dbpass"} {
+	for _, ending := range [...]string{"password", "passwd", "passphrase", "secret", "dbpass", "storepass", "keypass", "rootpw", "bindpw"} {
 		if hasSuffixFold(word, ending) {
 			return password
 		}
@@ -112,7 +118,9 @@ func joinedRole(word string) role {
 	return roleIf(hasSuffixFold(word, "token"), likelySecret)
 }
 
-func isCapitals(name string) bool { return len(name) >= 3 && all(name, upper|digit|underscore) }
+func isCapitals(name string) bool {
+	return len(name) >= 3 && !is(name[0], lower) && all(name, upper|digit|underscore)
+}
 
 func isVariable(name string) bool { return isCapitals(name) && has(name, underscore) }
 

@@ -14,6 +14,9 @@ func (s *scanner) numbers(start, end int) {
 			if is(s.at(i+3), digit) {
 				s.numbersFrom = s.iban(i)
 			}
+			if next-i > 15 && s.numbersFrom <= i {
+				s.gluedCard(i, next)
+			}
 		case s.at(i-1) == '.' && is(s.at(i-2), digit): // a fraction, or part of a version
 		default:
 			if s.at(next) == '.' {
@@ -186,6 +189,14 @@ func cueIn(before string) Kind {
 		switch string(buffer.of(word)) {
 		case "phone", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "whatsapp", "call", "ring", "dial", "sms", "txt", "text", "contact", "reach", "msisdn", "ph", "mob", "telefon":
 			return Phone
+		case "app":
+			return kindIf(hasSuffixFold(before, "whats"), Phone)
+		case "c":
+			return kindIf(hasSuffixFold(before, "a/"), Bank)
+		case "number":
+			if oneOf(finalWord(before), "my", "his", "her", "our", "home", "work") {
+				return Phone
+			}
 		case "card", "visa", "mastercard", "amex", "cc", "pan":
 			return Card
 		case "routing", "aba", "iban", "bsb", "bank", "checking", "savings", "konto":
@@ -198,8 +209,12 @@ func cueIn(before string) Kind {
 			return SSN
 		case "pin", "cvv", "cvc", "otp":
 			return securityCode
-		case "is", "was", "number", "no", "nr", "num", "id", "code", "me", "us", "him", "her", "them", "at", "on", "my", "our", "to", "security", "s", "now", "back", "the", "new", "free":
+		case "is", "was", "no", "nr", "num", "id", "ids", "numbers", "ending", "code", "me", "us", "him", "her", "them", "at", "on", "my", "our", "to", "security", "s", "now", "back", "the", "new", "free":
 			skipsName = skipsName || word == "at" || word == "on" // reach Ann at
+		case "in":
+			if !oneOf(finalWord(before), "ending") {
+				return ""
+			}
 		default:
 			if !skipsName || !is(word[0], upper) {
 				return ""

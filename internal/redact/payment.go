@@ -23,6 +23,18 @@ func (n *number) isCard(announced bool) bool {
 	return n.hasIssuer() && (n.passesLuhn() || inFours && n.joins[1] == '-')
 }
 
+// gluedCard handles a card number that ends a word, as in a stripe's %B4111… or VISA4111….
+func (s *scanner) gluedCard(start, end int) {
+	start = skip(s.text, start, letter)
+	if end-start != 15 && end-start != 16 || !all(s.text[start:end], digit) {
+		return
+	}
+	n := number{groups: 1}
+	if n.count = copy(n.digits[:], s.text[start:end]); n.isCard(false) {
+		s.add(start, end, Card)
+	}
+}
+
 // hasIssuer keeps timestamps out: in milliseconds they start with 1, and written out with 19 or 20.
 func (n *number) hasIssuer() bool {
 	switch n.digits[0] {

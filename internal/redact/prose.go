@@ -9,7 +9,7 @@ func (s *scanner) keyword(start, end int) {
 	}
 	var buffer folded
 	switch string(buffer.of(s.text[start:end])) {
-	case "password", "passwd", "passphrase", "passcode", "pwd", "pw", "passwort", "requirepass", "identified", "pgpassword":
+	case "password", "passwd", "passphrase", "passcode", "pwd", "pw", "passwort", "requirepass", "identified", "pgpassword", "rootpw", "bindpw":
 		s.announced(end, password)
 	case "key", "apikey", "token", "secret", "credential", "credentials", "pass", "login", "creds":
 		s.announced(end, maybeSecret)
@@ -20,15 +20,23 @@ func (s *scanner) keyword(start, end int) {
 		}
 	case "basic":
 		s.basic(end)
+	case "project":
+		s.projectArgument(start, end)
+	case "chpasswd", "sudo":
+		s.pipedPassword(start, end)
+	case "htpasswd", "net":
+		s.positionalPassword(start, end)
 	}
 }
 
 // keywordLengths has, for each first letter, a bit for the length of each word
 // in keyword. It spares most words of a text any other work.
 var keywordLengths = [32]uint16{
-	'a' & 31: 1 << 6, 'b' & 31: 1<<5 | 1<<6, 'c' & 31: 1<<5 | 1<<10 | 1<<11, 'i' & 31: 1 << 10, 'k' & 31: 1 << 3, 'l' & 31: 1 << 5,
-	'p' & 31: 1<<2 | 1<<3 | 1<<4 | 1<<6 | 1<<8 | 1<<10, 'r' & 31: 1 << 11, 's' & 31: 1 << 6, 't' & 31: 1 << 5,
+	'a' & 31: 1 << 6, 'b' & 31: 1<<5 | 1<<6, 'c' & 31: 1<<5 | 1<<8 | 1<<10 | 1<<11, 'h' & 31: 1 << 8, 'i' & 31: 1 << 10, 'k' & 31: 1 << 3,
+	'l' & 31: 1 << 5, 'n' & 31: 1 << 3, 'p' & 31: 1<<2 | 1<<3 | 1<<4 | 1<<6 | 1<<7 | 1<<8 | 1<<10, 'r' & 31: 1<<6 | 1<<11, 's' & 31: 1<<4 | 1<<6, 't' & 31: 1 << 5,
 }
+
+func mayBeKeyword(first byte, length int) bool { return keywordLengths[first&31]>>length&1 != 0 }
 
 // announced looks for a secret in the next few words of the sentence.
 func (s *scanner) announced(i int, r role) {
@@ -106,6 +114,12 @@ func (s *scanner) spacedName(start, end int) {
 	switch {
 	case name == "-u" || name == "-U" || name == "--user" || name == "--proxy-user" || name == "--auth":
 		s.userFlag(end)
+	case name == "--project":
+		s.projectArgument(start, end)
+	case name == "--password-stdin" || name == "--stdin" && s.commandIs(start, "passwd"):
+		s.echoed(start)
+	case oneOf(name, "ConvertTo-SecureString"):
+		s.nextWord(end+len(s.text[end:])-len(strings.TrimPrefix(s.text[end:], " -String")), password)
 	case len(name) == 2 && name[0] == '-' || strings.HasPrefix(name, "-p") && !strings.HasPrefix(name, "-pass"):
 		s.passwordFlag(start)
 	case next == '(' && is(s.at(end+1), quote):

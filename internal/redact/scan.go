@@ -27,7 +27,7 @@ func scan(spans []span, text, label string) []span {
 		}
 		// Most of any text is short plain words, with nothing of interest after them.
 		length := i - start
-		if i < len(text) && !is(text[i], sign|quote) && seen&^(letter|hex) == 0 && length < shortestToken && keywordLengths[text[start]&31]>>length&1 == 0 {
+		if i < len(text) && !is(text[i], sign|quote|bracket) && seen&^(letter|hex) == 0 && length < shortestToken && !mayBeKeyword(text[start], length) {
 			i++
 			continue
 		}
@@ -36,6 +36,9 @@ func scan(spans []span, text, label string) []span {
 			i = s.run(start, i, seen)
 		case is(text[i], sign):
 			i = s.sign(i)
+		case text[i] == '(':
+			s.credentialCall(i)
+			i++
 		default:
 			i++
 		}
@@ -57,8 +60,11 @@ func (s *scanner) run(start, end int, seen class) int {
 	text := s.text
 	if end-start >= shortestToken {
 		s.tokens(start, end)
+		if seen&base64Sign != 0 {
+			s.projectPath(start, end)
+		}
 	}
-	if seen&digit != 0 {
+	if seen&digit != 0 && (end-start > 2 || !is(s.at(end), sign|newline)) { // not the minutes of a time
 		s.numbers(start, end)
 	}
 	if text[end-1] == 'Q' && s.at(end) == '~' {
@@ -72,7 +78,9 @@ func (s *scanner) run(start, end int, seen class) int {
 	}
 	switch {
 	case seen&(dash|underscore|dot|digit) == 0:
-		s.keyword(start, end)
+		if mayBeKeyword(text[start], end-start) {
+			s.keyword(start, end)
+		}
 	case seen&(dash|underscore|dot) != 0 && seen&letter != 0:
 		s.spacedName(start, end)
 	}
@@ -86,6 +94,7 @@ func (s *scanner) run(start, end int, seen class) int {
 func (s *scanner) sign(i int) int {
 	switch s.text[i] {
 	case '@':
+		s.oracleLogin(i)
 		if i != s.hostSign {
 			s.email(i)
 		}
@@ -102,6 +111,9 @@ func (s *scanner) sign(i int) int {
 		}
 		if end := max(s.arn(i), s.ipv6(i)); end > i {
 			return end
+		}
+		if c := s.at(i + 1); (c == '5' || c == '6') && s.at(i+5) == ':' {
+			s.pgpass(i)
 		}
 		if !is(s.at(i-1), digit) || !is(s.at(i+1), digit) { // not a time of day
 			s.assignment(i)

@@ -57,6 +57,26 @@ func TestOnlyTheSensitivePartIsReplaced(t *testing.T) {
 		{"upgrade failed on 8.8.4.4", "upgrade failed on <ip-1>"},
 		{"denied: arn:aws:s3:::bucket/key.", "denied: <arn-1>."},
 		{"GOOGLE_CLOUD_PROJECT=shop-prod", "GOOGLE_CLOUD_PROJECT=<account-1>"},
+		{"gcloud config set project shop-prod; gcloud run list --project=shop-test", "gcloud config set project <account-1>; gcloud run list --project=<account-2>"},
+		{`"project_id": "shop-prod", projects/shop-test/topics/a`, `"project_id": "<account-1>", projects/<account-2>/topics/a`},
+		{`allowed_account_ids = ["210987654321"]`, `allowed_account_ids = ["<account-1>"]`},
+		{`get(url, auth=("ann", "pear")); smtp.login(user, 'p(l,um')`, `get(url, auth=("ann", "<secret-1>")); smtp.login(user, '<secret-2>')`},
+		{`getConnection("jdbc:h2:mem", "sa", "pear")`, `getConnection("jdbc:h2:mem", "sa", "<secret-1>")`},
+		{"echo 'ann:pear' | sudo chpasswd; echo -n plum | sudo -S ls", "echo '<secret-1>' | sudo chpasswd; echo -n <secret-2> | sudo -S ls"},
+		{"echo pear | docker login --password-stdin", "echo <secret-1> | docker login --password-stdin"},
+		{"net user ann pear /add\nhtpasswd -bc users ann plum", "net user ann <secret-1> /add\nhtpasswd -bc users ann <secret-2>"},
+		{`ConvertTo-SecureString "pear" -AsPlainText; keytool -storepass plum`, `ConvertTo-SecureString "<secret-1>" -AsPlainText; keytool -storepass <secret-2>`},
+		{"sqlplus ann/pear@orcl", "sqlplus ann/<secret-1>@orcl"},
+		{"db:5432:*:ann:pear\n", "db:5432:*:ann:<secret-1>\n"},
+		{"User:\nann\nPassword:\npear-42\n", "User:\nann\nPassword:\n<secret-1>\n"},
+		{"variable \"db_password\" {\n  type = string\n  default = \"pear\"\n}", "variable \"db_password\" {\n  type = string\n  default = \"<secret-1>\"\n}"},
+		{"/cb?code=cc06616cd334b459e42220d8&appid=d334b459e42220d8c947e0de", "/cb?code=<secret-1>&appid=<secret-2>"},
+		{"ann&#64;example.com, bob＠example.jp, ０９０－１２３４－５６７８", "<email-1>, <email-2>, <phone-1>"},
+		{"{&quot;password&quot;:&quot;pear&quot;}", "{&quot;password&quot;:&quot;<secret-1>&quot;}"},
+		{"WhatsApp: 5511987658156, my number is 4155550132", "WhatsApp: <phone-1>, my number is <phone-2>"},
+		{"A/C No: 714359207, account ending in 085336066", "A/C No: <bank-1>, account ending in <bank-2>"},
+		{"%B4111111111111111^DOE", "%B<card-1>^DOE"},
+		{"Received: from unknown (12.3.4.5)", "Received: from unknown (<ip-1>)"},
 	} {
 		if got := new(Redactor).Text(c[0]); got != c[1] {
 			t.Errorf("%q\n  got %q\n want %q", c[0], got, c[1])
@@ -80,6 +100,8 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"max_tokens=4096 token_count: 123456", "--- PASS: TestLogin (0.00s)", "PWD=/home/ann", "key: user_name", "The secret is patience and the key is practice",
 		"s.ValidateIncomingRequests()", "secret := make([]byte, 48)", "cipher_TLS_RSA_WITH_AES_128_GCM_SHA256", "bearer certificates", "see Section 8.1.2.6",
 		"GIT_COMMIT=9fceb02d0ae598e95dc970b74767f19372d61af8", "NOTE: 9fceb02d0ae598e95dc970b74767f19372d61af8", "PASSWORD_FILE=db-password.txt",
+		"    rails (7.0.4.3)\n      rack (>= 2.2.6.4)", "libssl 3.0.2.1-2ubuntu", "project_id: 42", "~/projects/shop-front/src/app", "the project manager",
+		"Password:\nUsername\n", "Password:\nSorry, try again.", "login(user, password)", "net user ann /delete", "echo $PASSWORD | sudo -S ls", "AT&T; R&D &amp; more",
 		"sk-learn-compatible-estimators", "AbstractSingletonProxyFactoryBean2Test", "src/main/java/com/Example/HTTPServerV2/IOUtils", `C:\new\table 100%`,
 	} {
 		if got := new(Redactor).Text(text); got != text {

@@ -12,6 +12,8 @@ func isSecret(value string, r role) bool {
 		return true
 	case likelySecret, cookies:
 		return len(value) >= 6 && !has(value, space) && !isQuantity(value) && !isPath(value) && (len(value) >= 8 || has(value, digit))
+	case maybeProject:
+		return isProjectID(value)
 	case maybeSecret:
 		return len(value) >= 16 && all(strings.TrimRight(value, "="), runChar) && !isPath(value) && hasRandomPart(value)
 	}

@@ -12,6 +12,10 @@ func (s *scanner) blockValue(start, nameStart int) bool {
 		return false
 	}
 	first, end := s.indented(lineEnd, nameStart)
+	if first == end && lineEnd == start {
+		s.valueBelow(lineEnd)
+		return true
+	}
 	// With no | or >, the lines are a value only if there is one and it is no mapping.
 	if value := s.text[first:end]; lineEnd > start {
 		s.replaceValue(first, end, password)
@@ -19,6 +23,18 @@ func (s *scanner) blockValue(start, nameStart int) bool {
 		s.addValue(first, end, password)
 	}
 	return true
+}
+
+// valueBelow handles a form's field, whose value stands alone on the next line. A plain word there may be the next field's name.
+func (s *scanner) valueBelow(lineEnd int) {
+	start := skip(s.text, lineEnd, space)
+	end := skipTo(s.text, start, space)
+	s.keepValue(start, end)
+	value := s.text[start:end]
+	if next := skip(s.text, end, blank); (next == len(s.text) || is(s.text[next], newline)) && len(value) >= 6 && has(value, alnum) &&
+		!isWord(strings.TrimRight(value, ".:")) && !strings.HasSuffix(value, ":") && !isCode(value) && !isPath(value) {
+		s.addValue(start, end, password)
+	}
 }
 
 // indented returns the span of the lines after lineEnd that are indented further than the name.
