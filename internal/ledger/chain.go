@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -83,7 +84,7 @@ func (b *batch) end(bodies []byte) { b.bodies, b.ends = bodies, append(b.ends, l
 func (b *batch) reset() { b.bodies, b.ends = b.bodies[:0], b.ends[:0] }
 
 func (c chain) append(b *batch) (err error) {
-	a := &appender{chain: c, pending: b.lines[:0]}
+	a := &appender{chain: c, pending: slices.Grow(b.lines[:0], len(b.bodies)+len(b.ends)*sealLength)}
 	defer func() {
 		if b.lines = a.pending; a.file != nil {
 			err = errors.Join(err, a.file.Close())

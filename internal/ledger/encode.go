@@ -36,6 +36,9 @@ func (e *encoder) redact(request protocol.Request) protocol.Request {
 func (e *encoder) decisions(into *batch, ids []string, decisions []Decision) {
 	for i := range decisions {
 		into.end(e.appendDecision(into.bodies, ids[i], &decisions[i]))
+		if i == 0 { // the others will be about as long
+			into.bodies = slices.Grow(into.bodies, min(len(into.bodies)+32, 4096)*(len(decisions)-1))
+		}
 	}
 }
 

@@ -75,6 +75,24 @@ func (s *scanner) dsn(start, atSign int, host string) bool {
 	return true
 }
 
+// bareLogin handles name:password@host:port, which has no scheme, and reports whether it was one.
+func (s *scanner) bareLogin(atSign int) bool {
+	hostEnd := skip(s.text, atSign+1, nameChar)
+	if port := skip(s.text, hostEnd+1, digit); s.at(hostEnd) != ':' || port == hostEnd+1 || port > hostEnd+6 || is(s.at(port), letter) {
+		return false
+	}
+	start := atSign
+	for start > max(atSign-lookBack, 0) && !is(s.text[start-1], space|quote) {
+		start--
+	}
+	_, secret, _ := strings.Cut(s.text[start:atSign], ":")
+	if isWord(strings.ReplaceAll(secret, ".", "")) || strings.HasPrefix(secret, "//") {
+		return false
+	}
+	s.addValue(atSign-len(secret), atSign, password)
+	return true
+}
+
 // url handles the credentials in a URL whose authority begins at start.
 func (s *scanner) url(start int) {
 	const longestAuthority = 1024
@@ -122,7 +140,7 @@ func lastOfUserinfo(url string, atSign int) int {
 
 // webhook handles the URLs whose path is the credential.
 func (s *scanner) webhook(start int, url string) {
-	for _, marker := range [...]string{"hooks.slack.com/", "/api/webhooks/", ".office.com/webhook", "hooks.zapier.com/"} {
+	for _, marker := range [...]string{"hooks.slack.com/", "/api/webhooks/", ".office.com/webhook", "hooks.zapier.com/", "infura.io/v3/", "alchemy.com/v2/"} {
 		if i := strings.Index(url, marker); i >= 0 {
 			path := start + i + len(marker)
 			if end := skipTo(s.text[:start+len(url)], path, quote); end-path >= 20 {

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // labelled handles a JSON value whose key names a secret.
 func (s *scanner) labelled() {
@@ -21,9 +24,12 @@ func (s *scanner) assignment(signAt int) {
 		return
 	}
 	name, nameStart := s.nameBefore(signAt)
-	r := roleOf(name)
-	if strings.EqualFold(name, "value") {
+	r := s.roleOf(name)
+	if len(name) == len("value") && strings.EqualFold(name, "value") {
 		r = s.roleOfPair(nameStart)
+	}
+	if s.at(nameStart-1) >= utf8.RuneSelf && endsInForeignPassword(s.text[:nameStart+len(name)]) {
+		r = password
 	}
 	if name == "default" && s.text[signAt] == '=' {
 		r = s.roleOfVariable(nameStart)
@@ -60,6 +66,19 @@ func (s *scanner) assignment(signAt int) {
 	}
 }
 
+// roleOf remembers the names that it last found ordinary.
+func (s *scanner) roleOf(name string) role {
+	known := &s.ordinaryNames[(len(name)+int(at(name, 0))*5)%len(s.ordinaryNames)]
+	if *known == name {
+		return ordinary
+	}
+	r := roleOf(name)
+	if r == ordinary {
+		*known = name
+	}
+	return r
+}
+
 // nameBefore returns the name on the left of a sign, seen through quotes, brackets and a type.
 func (s *scanner) nameBefore(signAt int) (name string, start int) {
 	end := skipBack(s.text, signAt, blank)
@@ -67,6 +86,9 @@ func (s *scanner) nameBefore(signAt int) (name string, start int) {
 		if c := s.at(end - 1); is(c, quote) || c == ']' || c == '*' || c == '?' {
 			end--
 		}
+	}
+	if s.at(end) == '?' { // make's ?=
+		end = skipBack(s.text, end, blank)
 	}
 	start = skipBack(s.text, end, nameChar)
 	// In prose and tables, "API key" is one name.
@@ -104,6 +126,10 @@ func (s *scanner) tightValue(start, nameStart int, r role) {
 
 // looseValue reads what follows "name:" or "name = ", where a sentence or a program may go on instead.
 func (s *scanner) looseValue(start, nameStart int, r role) {
+	if c, end := s.at(start), skip(s.text, start+1, lower|underscore); (c == '&' || c == '!') && s.at(end) == ' ' && !is(s.at(end+1), space) && s.at(end+1) != '#' {
+		s.addValue(start, s.bareEnd(end+1, nameStart), r) // after YAML's anchor or tag
+		return
+	}
 	if s.quotedValue(start, r) || r == password && s.blockValue(start, nameStart) {
 		return
 	}
@@ -214,9 +240,16 @@ func (s *scanner) element(i int) {
 		return
 	}
 	r := roleOf(s.text[start:i])
-	if r == ordinary {
-		return
+	if key := skipBack(s.text, start-1, space); s.text[start:i] == "string" && strings.HasSuffix(s.text[:key], "</key>") { // a property list
+		r = s.roleOfPair(key - len("</key>"))
 	}
+	if r != ordinary {
+		s.content(i, r)
+	}
+}
+
+// content handles an element's text, given the > before it.
+func (s *scanner) content(i int, r role) {
 	first := skip(s.text, i+1, space)
 	if strings.HasPrefix(s.text[first:], "<![CDATA[") {
 		first += len("<![CDATA[")

@@ -3,24 +3,21 @@ package redact
 import "strings"
 
 // credentialCall handles login("ann", "pear") and auth=("ann", "pear"), given the opening
-// bracket: where such a call ends in a quoted argument that follows another, it is the password.
+// bracket: any quoted argument after the first may be the password.
 func (s *scanner) credentialCall(open int) {
 	nameEnd := skipBack(s.text, open, blank|sign)
 	rest, word := lastWord(s.text[skipBack(s.text, nameEnd, wordChar):nameEnd])
+	if open >= s.valuesFrom && oneOf(word, "password", "passwd") {
+		s.unlikeName(open+1, password)
+	}
 	if open < s.valuesFrom || !takesCredentials(finalWord(rest), word) {
 		return
 	}
 	call := s.text[:min(open+3*lookBack, len(s.text))]
-	last := 0
-	for i := open + 1; i < len(call) && call[i] != '('; i++ {
+	for i := open + 1; i < len(call) && strings.IndexByte("()[{", call[i]) < 0; i++ {
 		switch c := call[i]; {
-		case c == ')':
-			if last > 0 {
-				s.quotedValue(last, password)
-			}
-			return
 		case c == ',' && is(at(call, skip(call, i+1, space)), quote):
-			last = skip(call, i+1, space)
+			s.quotedValue(skip(call, i+1, space), password)
 		case is(c, quote):
 			i += 1 + max(strings.IndexByte(call[i+1:], c), 0)
 		}

@@ -13,6 +13,9 @@ func (s *scanner) userFlag(i int) {
 	if s.at(colon) == '@' {
 		colon = skip(s.text, colon+1, nameChar)
 	}
+	if s.at(colon) == '%' && s.commandIs(i, "smbclient", "rpcclient") || s.at(colon) == ',' && s.commandIs(i, "lftp") {
+		s.addValue(colon+1, skipTo(s.text, colon+1, space|quote), password)
+	}
 	if s.at(colon) != ':' || s.at(colon+1) == '/' && s.at(colon+2) == '/' {
 		return
 	}
@@ -38,7 +41,8 @@ func (s *scanner) passwordFlag(start int) {
 	case flag == 'p' && s.commandIs(start, "sshpass", "login", "mongo", "mongosh", "mongodump") && !s.commandIs(start, "ssh"),
 		flag == 'a' && s.commandIs(start, "redis-cli"),
 		flag == 'w' && s.commandIs(start, "ldapsearch", "ldapadd", "ldapmodify"),
-		flag == 'P' && s.commandIs(start, "sqlcmd", "zip", "unzip", "ipmitool"):
+		flag == 'P' && s.commandIs(start, "sqlcmd", "zip", "unzip", "ipmitool", "bcp", "mosquitto_pub", "mosquitto_sub"),
+		(flag == 'k' || flag == 'K') && s.commandIs(start, "openssl"):
 		s.nextWord(end, password)
 	}
 }

@@ -94,7 +94,8 @@ func BenchmarkText(b *testing.B) {
 func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{"a", "1", "1 ", "1.", "a:", "a@", "@", `\`, "%25", "://", "://a:", "key=", "key: ", `key="`, `key:"a `, "password=$", "password ", "password '",
 		"<key>", "sk-", "eyJ", "-----BEGIN PRIVATE KEY-----", "-p ", "-u a:", "--key ", "Cookie:a=", "cookie:", "DE11 ", "arn:aws", "value=", "secret: |\n", "secret: a ",
-		"authorization:", "authorization: digest $", "<a-", "\x1b[1", "key=a,", "a@b.co ", "a_key','", "token:a=", "<key>a</key>", "key: a:", "cookie: a=b; ", "token:a(", "-u 1:", "mysql -p$", "a,pw\n", "$6$", " secret:\n", "1Q~", "bearer ", "auth(", "auth(,'", "pw:\n", "a:5432:a:", "echo |sudo -S ", "net user ", "&a", "projects/"} {
+		"authorization:", "authorization: digest $", "<a-", "\x1b[1", "key=a,", "a@b.co ", "a_key','", "token:a=", "<key>a</key>", "key: a:", "cookie: a=b; ", "token:a(", "-u 1:", "mysql -p$", "a,pw\n", "$6$", " secret:\n", "1Q~", "bearer ", "auth(", "auth(,'", "pw:\n", "a:5432:a:", "echo |sudo -S ", "net user ", "&a", "projects/",
+		"(pw) values (", "(a)values('a',", "(a)values(1),", `pw","`, `name="pw">`, "a:1@a:1 ", "login:a/", "1111  ", "pw: &a "} {
 		for name, size := range map[string]int{"64k": 1 << 16, "512k": 1 << 19} {
 			b.Run(unit+"/"+name, func(b *testing.B) { benchmarkText(b, strings.Repeat(unit, size/len(unit))) })
 		}

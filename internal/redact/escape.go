@@ -31,7 +31,7 @@ type escape struct {
 	char       rune
 }
 
-const escapeSigns = "\\%\x1b&\xef"
+const escapeSigns = "\\%\x1b&\xef\xe2"
 
 // escapes walks a text's escapes. It keeps the next place of each sign, since IndexByte is far quicker than a loop.
 type escapes struct {
@@ -39,7 +39,7 @@ type escapes struct {
 	signs [len(escapeSigns)]int
 }
 
-func escapesIn(text string) escapes { return escapes{text, [...]int{-1, -1, -1, -1, -1}} }
+func escapesIn(text string) escapes { return escapes{text, [...]int{-1, -1, -1, -1, -1, -1}} }
 
 func (e *escapes) nextSign(from int) int {
 	for n := range e.signs {
@@ -52,7 +52,7 @@ func (e *escapes) nextSign(from int) int {
 			e.signs[n] = len(e.text)
 		}
 	}
-	return min(e.signs[0], e.signs[1], e.signs[2], e.signs[3], e.signs[4])
+	return min(e.signs[0], e.signs[1], e.signs[2], e.signs[3], e.signs[4], e.signs[5])
 }
 
 // next returns the first escape at or after from, or an empty one at the end of the text.
@@ -71,7 +71,7 @@ func (e *escapes) next(from int) escape {
 		case '&':
 			char, length = entity(text[i:])
 		default:
-			char, length = fullWidth(text[i:])
+			char, length = typographic(text[i:])
 		}
 		if length > 0 {
 			return escape{i, i + length, char}
@@ -125,12 +125,15 @@ func entity(text string) (char rune, length int) {
 	return 0, 0
 }
 
-// fullWidth reads the wide form of an ASCII character, as East Asian keyboards type them.
-func fullWidth(text string) (char rune, length int) {
-	if char, length = utf8.DecodeRuneInString(text); char < '！' || char > '～' {
-		return 0, 0
+// typographic reads a curly double quote, or the wide form of an ASCII character that East Asian keyboards type.
+func typographic(text string) (char rune, length int) {
+	switch char, length = utf8.DecodeRuneInString(text); {
+	case char == '“' || char == '”':
+		return '"', length
+	case char >= '！' && char <= '～':
+		return char - '！' + '!', length
 	}
-	return char - '！' + '!', length
+	return 0, 0
 }
 
 // colourLength returns the length of the terminal colour code that text starts with, or 0.

@@ -39,7 +39,7 @@ func roleOf(name string) role {
 			return likelySecret
 		}
 		return password
-	case "passcode", "passwort", "kennwort", "senha", "passe", "mnemonic", "requirepass", "masterauth", "sshpass", "passwords", "secrets":
+	case "passcode", "passwort", "kennwort", "senha", "passe", "wachtwoord", "parola", "clave", "mnemonic", "requirepass", "masterauth", "sshpass", "passwords", "secrets":
 		return password
 	case "phrase":
 		return roleIf(oneOf(finalWord(rest), "pass", "seed", "recovery", "secret"), password)
@@ -70,6 +70,16 @@ func roleOf(name string) role {
 		return r
 	}
 	return variableRole(name)
+}
+
+// endsInForeignPassword reports whether a text ends in a word for "password" that is not written in ASCII.
+func endsInForeignPassword(text string) bool {
+	for _, word := range [...]string{"ontraseña", "ONTRASEÑA", "ароль", "АРОЛЬ", "ösenord", "asło", "密码", "密碼", "パスワード", "비밀번호"} {
+		if strings.HasSuffix(text, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // variableRole judges a variable that has the telling word before its last, such as PASSWORD_ADMIN.

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
 
 // numbers looks at each number in a run of letters, digits and joining signs.
 func (s *scanner) numbers(start, end int) {
@@ -33,6 +37,8 @@ func (s *scanner) numbers(start, end int) {
 const (
 	mostGroups = 7
 	mostDigits = 19
+
+	wideJoin = '\t' // several spaces, a tab, a line break or _, which join only a card's groups
 )
 
 // number is digits in groups, such as 4111 1111 1111 1111 or (415) 555-0132.
@@ -64,7 +70,8 @@ func (s *scanner) number(start int, cue Kind) int {
 	}
 	for ; n.groups > 0; n.groups, n.count = n.groups-1, n.count-n.sizes[n.groups-1] {
 		end := n.ends[n.groups-1]
-		if next := s.at(end); is(next, letter) && next != 'x' && n.count < 11 || is(next, hex) || (next == '.' || next == ':') && is(s.at(end+1), digit) && n.count < 13 {
+		if next := s.at(end); (is(next, letter) && next != 'x' && n.count < 11 || is(next, hex)) && !strings.HasPrefix(s.text[end:], "ext") ||
+			(next == '.' || next == ':') && is(s.at(end+1), digit) && n.count < 13 {
 			continue
 		}
 		if kind := s.kindOfNumber(&n, start, end, cue); kind != "" {
@@ -86,7 +93,12 @@ func (s *scanner) readNumber(n *number, i int) {
 		}
 		n.count += copy(n.digits[n.count:], s.text[i:end])
 		n.sizes[n.groups], n.ends[n.groups], n.joins[n.groups] = end-i, end, join
-		join, i = s.join(end)
+		size := end - i
+		if join, i = s.join(end); join == 0 && size == 4 && n.sizes[0] == 4 {
+			if next := skip(s.text[:min(end+3, len(s.text))], end, space|underscore); is(s.at(next), digit) {
+				join, i = wideJoin, next
+			}
+		}
 	}
 }
 
@@ -141,6 +153,8 @@ func (s *scanner) kindOfNumber(n *number, start, end int, cue Kind) Kind {
 	switch {
 	case n.isCard(cue == Card):
 		return Card
+	case slices.Contains(n.joins[:n.groups], wideJoin):
+		return ""
 	case cue == securityCode:
 		return kindIf(n.groups == 1 && n.count <= 8, Secret)
 	case n.groups == 4 && n.joins[3] == '-' && (strings.HasSuffix(s.text[:start], "ip-") || strings.HasSuffix(s.text[:start], "ec2-")): // EC2's host names
@@ -159,6 +173,9 @@ func (s *scanner) kindOfNumber(n *number, start, end int, cue Kind) Kind {
 
 // nearAWS reports whether twelve digits stand where they would be an account's id.
 func (s *scanner) nearAWS(start, end int) bool {
+	if s.at(end) == '-' && s.at(end+3) == '-' && oneOf(s.text[end+1:end+3], "us", "eu", "ap", "sa", "ca") { // a bucket's name, with its region
+		return true
+	}
 	around := s.text[max(start-lookBack, 0):min(end+lookBack/2, len(s.text))]
 	return strings.Contains(around, "aws") || strings.Contains(around, "AWS") || strings.Contains(around, "IAM") || strings.Contains(around, ".dkr.ecr")
 }
@@ -182,12 +199,20 @@ const securityCode Kind = "security code"
 func cueIn(before string) Kind {
 	var buffer folded
 	word, skipsName := "", false
+	if at(before, len(before)-1) >= utf8.RuneSelf || at(before, len(before)-2) >= utf8.RuneSelf || at(before, len(before)-3) >= utf8.RuneSelf {
+		for _, phone := range [...]string{"手机", "手机号", "电话", "電話", "電話番号", "전화", "елефон"} {
+			if strings.HasSuffix(strings.TrimRight(before, ": "), phone) {
+				return Phone
+			}
+		}
+	}
 	for distance := range 5 {
 		if before, word = lastWord(before); word == "" {
 			break
 		}
 		switch string(buffer.of(word)) {
-		case "phone", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "whatsapp", "call", "ring", "dial", "sms", "txt", "text", "contact", "reach", "msisdn", "ph", "mob", "telefon":
+		case "phone", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "whatsapp", "call", "ring", "dial", "sms", "txt", "text", "contact", "reach", "msisdn", "ph", "mob", "telefon",
+			"phones", "callback", "telefono", "fono", "telefone", "telefoon", "telefonnummer", "celular":
 			return Phone
 		case "app":
 			return kindIf(hasSuffixFold(before, "whats"), Phone)
@@ -199,7 +224,7 @@ func cueIn(before string) Kind {
 			}
 		case "card", "visa", "mastercard", "amex", "cc", "pan":
 			return Card
-		case "routing", "aba", "iban", "bsb", "bank", "checking", "savings", "konto":
+		case "routing", "aba", "iban", "bsb", "bank", "checking", "savings", "konto", "kontonummer":
 			return Bank
 		case "sort":
 			return kindIf(distance == 1, Bank)
@@ -209,14 +234,14 @@ func cueIn(before string) Kind {
 			return SSN
 		case "pin", "cvv", "cvc", "otp":
 			return securityCode
-		case "is", "was", "no", "nr", "num", "id", "ids", "numbers", "ending", "code", "me", "us", "him", "her", "them", "at", "on", "my", "our", "to", "security", "s", "now", "back", "the", "new", "free":
+		case "is", "was", "no", "nr", "num", "id", "ids", "numbers", "ending", "code", "me", "us", "him", "her", "them", "at", "on", "my", "our", "to", "security", "s", "now", "back", "the", "new", "free", "with":
 			skipsName = skipsName || word == "at" || word == "on" // reach Ann at
 		case "in":
 			if !oneOf(finalWord(before), "ending") {
 				return ""
 			}
 		default:
-			if !skipsName || !is(word[0], upper) {
+			if !is(word[0], upper) || !skipsName && finalWord(before) != "with" { // account with Acme
 				return ""
 			}
 		}

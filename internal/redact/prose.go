@@ -11,8 +11,19 @@ func (s *scanner) keyword(start, end int) {
 	switch string(buffer.of(s.text[start:end])) {
 	case "password", "passwd", "passphrase", "passcode", "pwd", "pw", "passwort", "requirepass", "identified", "pgpassword", "rootpw", "bindpw":
 		s.announced(end, password)
-	case "key", "apikey", "token", "secret", "credential", "credentials", "pass", "login", "creds":
+	case "key", "apikey", "token", "secret", "credential":
 		s.announced(end, maybeSecret)
+	case "credentials", "login", "creds":
+		s.announced(end, maybeSecret)
+		s.nameAndPassword(end)
+	case "pass": // mostly a verb
+		if before := s.text[max(start-lookBack/2, 0):start]; strings.HasSuffix(before, "my ") || s.commandIs(start, "user", "username") && !isWord(s.wordAfter(end)) {
+			s.announced(end, password)
+		} else {
+			s.announced(end, maybeSecret)
+		}
+	case "values":
+		s.insert(start, end)
 	case "bearer":
 		// "bearer tokens" and "bearer certificates" go on with a word.
 		if next := skip(s.text, end, blank); skip(s.text, next, lower)-next >= 16 || is(s.at(skip(s.text, next, lower)), wordChar|dash|quote) {
@@ -33,7 +44,7 @@ func (s *scanner) keyword(start, end int) {
 // in keyword. It spares most words of a text any other work.
 var keywordLengths = [32]uint16{
 	'a' & 31: 1 << 6, 'b' & 31: 1<<5 | 1<<6, 'c' & 31: 1<<5 | 1<<8 | 1<<10 | 1<<11, 'h' & 31: 1 << 8, 'i' & 31: 1 << 10, 'k' & 31: 1 << 3,
-	'l' & 31: 1 << 5, 'n' & 31: 1 << 3, 'p' & 31: 1<<2 | 1<<3 | 1<<4 | 1<<6 | 1<<7 | 1<<8 | 1<<10, 'r' & 31: 1<<6 | 1<<11, 's' & 31: 1<<4 | 1<<6, 't' & 31: 1 << 5,
+	'l' & 31: 1 << 5, 'n' & 31: 1 << 3, 'p' & 31: 1<<2 | 1<<3 | 1<<4 | 1<<6 | 1<<7 | 1<<8 | 1<<10, 'r' & 31: 1<<6 | 1<<11, 's' & 31: 1<<4 | 1<<6, 't' & 31: 1 << 5, 'v' & 31: 1 << 6,
 }
 
 func mayBeKeyword(first byte, length int) bool { return keywordLengths[first&31]>>length&1 != 0 }
@@ -65,7 +76,34 @@ func (s *scanner) announced(i int, r role) {
 		if endsClause {
 			return
 		}
-		linked = s.text[i-1] == ':' || oneOf(word, "is", "was", "to", "by", "be", "now", "ist", "es", "est", "=", "-", "->", "|")
+		linked = s.text[i-1] == ':' || oneOf(word, "is", "was", "to", "by", "be", "now", "ist", "es", "est", "=", "-", "->", "<-", "|")
+	}
+}
+
+// wordAfter returns the word that follows i, without the punctuation that ends it.
+func (s *scanner) wordAfter(i int) string {
+	text := s.text[:min(i+lookBack, len(s.text))]
+	start := skip(text, i, blank)
+	return strings.TrimRight(text[start:skipTo(text, start, space)], ".,;:?)")
+}
+
+// nameAndPassword handles "login with ann/pear-42" and "the credentials are ann / pear-42", given the first word's end.
+func (s *scanner) nameAndPassword(i int) {
+	text := s.text[:min(i+lookBack, len(s.text))]
+	if at(text, i) == ':' {
+		i++
+	} else if link := s.wordAfter(i); oneOf(link, "with", "as", "is", "are") {
+		i = skip(text, i, blank) + len(link)
+	} else {
+		return
+	}
+	slash := skip(text, skipTo(text, skip(text, i, blank), blank|base64Sign), blank)
+	if at(text, slash) != '/' {
+		return
+	}
+	if value := s.wordAfter(slash + 1); len(value) >= 6 && has(value, letter) && has(value, digit) && !strings.Contains(value, "/") {
+		start := skip(s.text, slash+1, blank)
+		s.addValue(start, start+len(value), password)
 	}
 }
 
@@ -138,11 +176,38 @@ func (s *scanner) spacedName(start, end int) {
 	}
 }
 
-// argumentPair handles setenv("NAME", "value"), given the name.
-func (s *scanner) argumentPair(start, end int) {
-	if start < s.valuesFrom || end-start > lookBack {
+// quotedName handles a name in quotes whose value follows with no sign between them.
+func (s *scanner) quotedName(start, end int) {
+	switch next := s.at(end + 1); {
+	case start < s.valuesFrom || end-start > lookBack:
+	case next == ',' && s.at(start-2) == '(':
+		s.argumentPair(start, end)
+	case next == ',': // ["--password", "…"], which a list of field names also looks like
+		if r := roleOf(s.text[start:end]); r != ordinary {
+			s.unlikeName(skip(s.text, end+2, blank), r)
+		}
+	case strings.HasSuffix(s.text[:start], `name="`) && roleOf(s.text[start:end]) == password:
+		if next == '>' {
+			s.content(end+1, password)
+		} else if is(next, newline) { // a multipart form
+			s.valueBelow(end + 1)
+		}
+	}
+}
+
+// unlikeName handles a quoted value at i that is neither a name nor a phrase.
+func (s *scanner) unlikeName(i int, r role) {
+	if !is(s.at(i), quote) {
 		return
 	}
+	value := s.text[i+1 : skipTo(s.text[:min(i+4*lookBack, len(s.text))], i+1, quote)]
+	if len(value) >= 6 && !has(value, space) && !isWord(strings.TrimRight(value, ":")) && roleOf(value) == ordinary {
+		s.quotedValue(i, r)
+	}
+}
+
+// argumentPair handles setenv("NAME", "value"), given the name.
+func (s *scanner) argumentPair(start, end int) {
 	switch r, value := roleOf(s.text[start:end]), skip(s.text, end+2, blank); {
 	case r == authorization && is(s.at(value), quote):
 		s.credential(value)

@@ -11,6 +11,8 @@ type scanner struct {
 	knowsKind, isSecretManifest bool
 	reread                      int // bytes of values that were read and kept
 	hostSign                    int // the @ between a URL's password and its host
+
+	ordinaryNames [32]string // logs and tables repeat a few names
 }
 
 // scan appends the findings in text, in no order and perhaps overlapping.
@@ -73,8 +75,8 @@ func (s *scanner) run(start, end int, seen class) int {
 	if end-start < 2 {
 		return end
 	}
-	if is(s.at(end), quote) && s.at(end+1) == ',' && s.at(start-2) == '(' {
-		s.argumentPair(start, end)
+	if is(s.at(end), quote) {
+		s.quotedName(start, end)
 	}
 	switch {
 	case seen&(dash|underscore|dot|digit) == 0:
@@ -95,7 +97,7 @@ func (s *scanner) sign(i int) int {
 	switch s.text[i] {
 	case '@':
 		s.oracleLogin(i)
-		if i != s.hostSign {
+		if i != s.hostSign && !s.bareLogin(i) {
 			s.email(i)
 		}
 	case '$':

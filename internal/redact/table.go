@@ -66,7 +66,12 @@ func (s *scanner) cell(start, lineEnd int, delimiter byte, c column) int {
 	for quoted := false; end < lineEnd && (quoted || s.text[end] != delimiter); end++ {
 		quoted = quoted != (s.text[end] == '"' && s.text[start] == '"')
 	}
-	value := strings.Trim(s.text[start:end], ` "`)
+	s.cellValue(start, end, c)
+	return end
+}
+
+func (s *scanner) cellValue(start, end int, c column) {
+	value := strings.Trim(s.text[start:end], ` "'`)
 	first := start + strings.Index(s.text[start:end], value)
 	switch {
 	case c.role != ordinary && isSecret(value, c.role):
@@ -74,5 +79,4 @@ func (s *scanner) cell(start, lineEnd int, delimiter byte, c column) int {
 	case c.cue != "" && is(at(value, 0), digit):
 		s.number(first, c.cue)
 	}
-	return end
 }

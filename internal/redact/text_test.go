@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -61,7 +62,7 @@ func TestOnlyTheSensitivePartIsReplaced(t *testing.T) {
 		{`"project_id": "shop-prod", projects/shop-test/topics/a`, `"project_id": "<account-1>", projects/<account-2>/topics/a`},
 		{`allowed_account_ids = ["210987654321"]`, `allowed_account_ids = ["<account-1>"]`},
 		{`get(url, auth=("ann", "pear")); smtp.login(user, 'p(l,um')`, `get(url, auth=("ann", "<secret-1>")); smtp.login(user, '<secret-2>')`},
-		{`getConnection("jdbc:h2:mem", "sa", "pear")`, `getConnection("jdbc:h2:mem", "sa", "<secret-1>")`},
+		{`getConnection("jdbc:h2:mem", user, "pear"); PlainAuth("", user, "plum", host)`, `getConnection("jdbc:h2:mem", user, "<secret-1>"); PlainAuth("", user, "<secret-2>", host)`},
 		{"echo 'ann:pear' | sudo chpasswd; echo -n plum | sudo -S ls", "echo '<secret-1>' | sudo chpasswd; echo -n <secret-2> | sudo -S ls"},
 		{"echo pear | docker login --password-stdin", "echo <secret-1> | docker login --password-stdin"},
 		{"net user ann pear /add\nhtpasswd -bc users ann plum", "net user ann <secret-1> /add\nhtpasswd -bc users ann <secret-2>"},
@@ -76,6 +77,19 @@ func TestOnlyTheSensitivePartIsReplaced(t *testing.T) {
 		{"WhatsApp: 5511987658156, my number is 4155550132", "WhatsApp: <phone-1>, my number is <phone-2>"},
 		{"A/C No: 714359207, account ending in 085336066", "A/C No: <bank-1>, account ending in <bank-2>"},
 		{"%B4111111111111111^DOE", "%B<card-1>^DOE"},
+		{"INSERT INTO u (name, made, `password`, phone) VALUES ('a,b', now(), 'pear', '5550132'),\n('c', 1, 'plum', NULL);",
+			"INSERT INTO u (name, made, `password`, phone) VALUES ('a,b', now(), '<secret-1>', '<phone-1>'),\n('c', 1, '<secret-2>', NULL);"},
+		{"Contraseña: pear\n密码：plum\n手机13812340138", "Contraseña: <secret-1>\n密码：<secret-2>\n手机<phone-1>"},
+		{"“password”: “pear”", "“password”: “<secret-1>”"},
+		{`["--password", "pear-42"]; fill("#password", "plum-42").withPassword("fig-420")`, `["--password", "<secret-1>"]; fill("#password", "<secret-2>").withPassword("<secret-3>")`},
+		{`<p name="db.password">pear</p><key>Password</key> <string>plum</string>`, `<p name="db.password"><secret-1></p><key>Password</key> <string><secret-2></string>`},
+		{"name=\"password\"\r\n\r\npear-42\r\n--", "name=\"password\"\r\n\r\n<secret-1>\r\n--"},
+		{"password: &db pear\nAPI_TOKEN ?= plum", "password: <secret-1>\nAPI_TOKEN ?= <secret-2>"},
+		{"proxy=ann:pear!42@proxy.example:3128", "proxy=ann:<secret-1>@proxy.example:3128"},
+		{"login with ann/pear-42, the creds are bob / plum-42. user cy, pass fig!420", "login with ann/<secret-1>, the creds are bob / <secret-2>. user cy, pass <secret-3>"},
+		{"smbclient -U ann%pear\nopenssl enc -k plum", "smbclient -U ann%<secret-1>\nopenssl enc -k <secret-2>"},
+		{"4111  1111  1111  1111, 555-867-0853ext2", "<card-1>, <phone-1>ext2"},
+		{"my account with Acme is 58403459; assets-210987654321-us-east-1", "my account with Acme is <bank-1>; assets-<account-1>-us-east-1"},
 		{"Received: from unknown (12.3.4.5)", "Received: from unknown (<ip-1>)"},
 	} {
 		if got := new(Redactor).Text(c[0]); got != c[1] {
@@ -102,6 +116,8 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"GIT_COMMIT=9fceb02d0ae598e95dc970b74767f19372d61af8", "NOTE: 9fceb02d0ae598e95dc970b74767f19372d61af8", "PASSWORD_FILE=db-password.txt",
 		"    rails (7.0.4.3)\n      rack (>= 2.2.6.4)", "libssl 3.0.2.1-2ubuntu", "project_id: 42", "~/projects/shop-front/src/app", "the project manager",
 		"Password:\nUsername\n", "Password:\nSorry, try again.", "login(user, password)", "net user ann /delete", "echo $PASSWORD | sudo -S ls", "AT&T; R&D &amp; more",
+		`["user", "password", "created_at", "password", "password2"]`, `askPassword("Your password:")`, "the user can pass options", "login with Google/GitHub",
+		"0412\t2019\t2020", "app:1.2@sha256:12ab34cd56ef", "INSERT INTO u (name, password) VALUES ($1, $2)", "INSERT INTO u (name, password) VALUES (?, :password)",
 		"sk-learn-compatible-estimators", "AbstractSingletonProxyFactoryBean2Test", "src/main/java/com/Example/HTTPServerV2/IOUtils", `C:\new\table 100%`,
 	} {
 		if got := new(Redactor).Text(text); got != text {
@@ -152,5 +168,22 @@ func TestEveryKeywordAnnouncesASecret(t *testing.T) {
 func TestVendorsAreSorted(t *testing.T) {
 	if !slices.IsSortedFunc(vendors, func(a, b vendor) int { return strings.Compare(a.prefix, b.prefix) }) {
 		t.Error("the search for a prefix needs the table in order")
+	}
+}
+
+// Each detector reads around its trigger, so pieces of all of them are put together in any order, and cut short anywhere.
+func TestPiecesInAnyOrderKeepTheirLines(t *testing.T) {
+	pieces := strings.Split("password~pw~name=\"~\"~'~(~)~,~ ~ ~\n~:~=~?~@~/~>~<key>~</key>~<string>~values~auth~login~with ~pass~user ~net ~htpasswd ~-b ~echo ~-n ~|~sudo -S~"+
+		"--password-stdin~ConvertTo-SecureString~ -String~gcloud ~--project~projects/~/logs~a1b2c3~4111~5432~:*~&~&#64;~&quot;~！~“~密码~\\~%~-u ~lftp ~sqlplus ~"+
+		"default~variable \"~1.2.3.4~210987654321~-us-~!~a@b.co~\t", "~")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100_000 {
+		var text strings.Builder
+		for range 1 + random.IntN(10) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		if got := new(Redactor).Lines(text.String()); strings.Count(got, "\n") != strings.Count(text.String(), "\n") {
+			t.Fatalf("%q became %q", text.String(), got)
+		}
 	}
 }
