@@ -41,7 +41,7 @@ func (s *scanner) passwordFlag(start int) {
 	case flag == 'p' && s.commandIs(start, "sshpass", "login", "mongo", "mongosh", "mongodump") && !s.commandIs(start, "ssh"),
 		flag == 'a' && s.commandIs(start, "redis-cli"),
 		flag == 'w' && s.commandIs(start, "ldapsearch", "ldapadd", "ldapmodify"),
-		flag == 'P' && s.commandIs(start, "sqlcmd", "zip", "unzip", "ipmitool", "bcp", "mosquitto_pub", "mosquitto_sub"),
+		flag == 'P' && s.commandIs(start, "sqlcmd", "zip", "unzip", "ipmitool", "bcp", "mosquitto_pub", "mosquitto_sub"), //nolint:misspell // the programs' names
 		(flag == 'k' || flag == 'K') && s.commandIs(start, "openssl"):
 		s.nextWord(end, password)
 	}
