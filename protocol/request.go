@@ -27,6 +27,7 @@ type Origin struct {
 	Tool    string   // the command or tool that asks
 	Source  string   // where the state was read, such as a path or "stdin:12"; never its text
 	Files   []string // paths of the files whose contents the request holds, checked against never_send
+	Column  string   // the table column that the state is a cell of, whose name may mark it as a secret
 	Private bool     // the questions hold users' text, so they are stored only where the state would be
 }
 

@@ -125,6 +125,9 @@ func (j Job) request(item Item) protocol.Request {
 	} else if j.Source.Path != "" {
 		origin.Files = []string{j.Source.Path}
 	}
+	if columns := j.Source.Judged.Names; len(columns) == 1 {
+		origin.Column = columns[0]
+	}
 	return protocol.Request{State: protocol.Text(item.text), About: protocol.Text(j.About), Questions: j.Questions, Origin: origin}
 }
 

@@ -31,7 +31,7 @@ func (a *app) cannyCommand() *cobra.Command {
 			}
 			tests, testsErr := read(testsPath)
 			diff, diffErr := read(diffPath)
-			if err := cmp.Or(testsErr, diffErr); err != nil {
+			if err := cmp.Or(testsErr, diffErr, a.maySend(testsPath, diffPath)); err != nil {
 				return err
 			}
 			if diffPath != "" && strings.TrimSpace(diff) == "" {

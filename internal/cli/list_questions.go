@@ -116,6 +116,9 @@ func (a *app) readQuestions(cmd *cobra.Command, path string) ([]protocol.Questio
 	if path == "-" {
 		return nil, errors.New("stdin is for the items; give --questions a file")
 	}
+	if err := a.maySend(path); err != nil {
+		return nil, err
+	}
 	text, err := a.readText(cmd, path, maxRequestMB)
 	if err != nil {
 		return nil, err

@@ -38,6 +38,7 @@ func (a *app) reviewCommand() *cobra.Command {
 				}
 			default:
 				input.Diff, err = a.readInput(cmd, args, "diff")
+				err = cmp.Or(err, a.maySend(args...))
 				input.Root = diffRoot(cmd.Context())
 			}
 			if err != nil {

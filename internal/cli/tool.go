@@ -46,6 +46,19 @@ func (a *app) textOrStdin(cmd *cobra.Command, args []string, what string) (strin
 	return a.readInput(cmd, nil, what)
 }
 
+// maySend refuses the files that never_send lists, for a command whose requests do not name them.
+func (a *app) maySend(paths ...string) error {
+	for _, path := range paths {
+		if path == "" || path == "-" {
+			continue
+		}
+		if err := a.client().MaySend(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // fileOf returns the file that a tool's argument names, or "" for stdin.
 func fileOf(args []string) string {
 	if len(args) == 0 || args[0] == "-" {

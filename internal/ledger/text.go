@@ -42,7 +42,7 @@ func (e *encoder) texts(ids []string, decisions []Decision) [][]byte {
 		if !e.keepsText(d) {
 			continue
 		}
-		request := protocol.Request{State: d.Request.State, About: d.Request.About}
+		request := protocol.Request{State: d.Request.State, About: d.Request.About, Origin: d.Request.Origin}
 		if d.Request.Origin.Private {
 			request.Questions = d.Request.Questions
 		}

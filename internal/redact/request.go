@@ -14,7 +14,8 @@ func (r *Redactor) Request(request protocol.Request) (protocol.Request, []Kind) 
 	defer row.release()
 
 	// This first look also gathers the secrets, so it never stops early.
-	dirty := false
+	label := columnLabel(request)
+	dirty := label != "" && len(row.find(request.State.String(), label)) > 0
 	visit(request, func(text string, isJSON bool) { dirty = row.holdsAny(text, isJSON) || dirty })
 	if !dirty {
 		return request, nil
@@ -27,8 +28,21 @@ func (r *Redactor) Request(request protocol.Request) (protocol.Request, []Kind) 
 		row.question(&request.Questions[i])
 	}
 	request.About = row.content(request.About)
-	request.State = row.content(request.State)
+	if label != "" {
+		request.State = protocol.Text(row.text(request.State.String(), label))
+	} else {
+		request.State = row.content(request.State)
+	}
 	return request, row.kinds
+}
+
+// columnLabel returns the name of the state's column, if that says what its cells are.
+func columnLabel(request protocol.Request) string {
+	name := request.Origin.Column
+	if name == "" || oneOf(name, "text") || request.State.IsJSON() || roleOf(name) == ordinary && cueIn(name) == "" {
+		return ""
+	}
+	return name
 }
 
 // visit calls see with every text of the request that is sent.

@@ -51,7 +51,7 @@ func (p *prober) look(ctx context.Context, commit Commit, o outcome) (sighting, 
 	seen := sighting{logOdds: odds.Log(0)}
 	for _, part := range parts {
 		response, err := p.client.Do(ctx, sayso.Request{
-			State: sayso.Text(part), Questions: questions, Origin: protocol.Origin{Tool: "bisect", Source: commit.Hash},
+			State: sayso.Text(part), Questions: questions, Origin: protocol.Origin{Tool: "bisect", Source: commit.Hash, Private: true},
 		})
 		if err := cmp.Or(err, response.Err()); err != nil {
 			return sighting{}, err

@@ -34,6 +34,7 @@ type Case struct {
 	Task     string // cases with the same task are reported together
 	File     string // where the case was read, if anywhere
 	Line     int
+	Column   string // the one column that State was read from, if any
 	State    protocol.Content
 	Question protocol.Question
 	Gold     string // one of Question.Labels()
@@ -161,7 +162,7 @@ func (in Input) validate() error {
 
 func (in Input) requests(yield func(protocol.Request) bool) {
 	for _, c := range in.Cases {
-		origin := protocol.Origin{Tool: "eval"}
+		origin := protocol.Origin{Tool: "eval", Column: c.Column}
 		if c.File != "" {
 			origin.Source, origin.Files = fmt.Sprintf("%s:%d", c.File, c.Line), []string{c.File}
 		}

@@ -158,6 +158,9 @@ func (r *reader) draft(row table.Row) (draft, error) {
 		Task: cmp.Or(row.Cell(taskColumn), strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))),
 		File: name, Line: row.Line, State: protocol.Text(text),
 	}}
+	if len(r.selection.Names) == 1 {
+		d.Column = r.selection.Names[0]
+	}
 	if r.table.Format == table.JSONL {
 		if err := r.readTyped(row, &d); err != nil {
 			return draft{}, err
