@@ -23,7 +23,8 @@ archives:
       - LICENSE
       - NOTICE.md
       - THIRD_PARTY_LICENSES.txt
-      - docs/**/*
+      - docs
+      - examples
       - { src: "build/man/*", dst: man, strip_parent: true }
       - { src: "build/completions/*", dst: completions, strip_parent: true }
 changelog:

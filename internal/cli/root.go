@@ -30,6 +30,8 @@ Give it a question in quotes, in your own words. With no argument it is interact
 		Args:          cobra.ArbitraryArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,
+
+		PersistentPreRunE: a.screenStdin,
 	}
 	a.withoutCommand(root)
 	root.SetVersionTemplate("sayso {{.Version}}\n")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -8,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sayso"
 	"sayso/internal/render"
+	"sayso/protocol"
 )
 
 // maxToolInputMB bounds a text that a tool reads whole.
@@ -55,6 +58,28 @@ func (a *app) maySend(paths ...string) error {
 		if err := a.client().MaySend(path); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// screenStdin holds a file that the shell put on stdin to never_send, where the system tells its path.
+func (a *app) screenStdin(cmd *cobra.Command, _ []string) error {
+	if cmd.Name() == "guard" { // its rules need no model, and a hook must not fail
+		return nil
+	}
+	if info, err := a.stdin.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	path, err := os.Readlink("/proc/self/fd/0")
+	if err != nil {
+		return nil
+	}
+	options := a.options // the command may still change them, so its own client must wait
+	options.Warn = nil
+	probe := sayso.New(&options)
+	defer probe.Close()
+	if err := probe.MaySend(path); errors.Is(err, protocol.ErrWithheld) {
+		return err
 	}
 	return nil
 }
