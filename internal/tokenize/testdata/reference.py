@@ -46,17 +46,27 @@ def generated(count: int) -> Iterator[str]:
     by_category: dict[str, list[str]] = {}
     for char in chars:
         by_category.setdefault(unicodedata.category(char), []).append(char)
-    common = [*"ae0.-=!'é \t\n\r\0▁\u200d\ufe0f\u0301\u00a0🇫👩🏽한\u1100\u1161\u11a8ｶﾞ", " the", "ing", "[SEP]"]
+    common = [
+        *"ae0.-=!'é \t\n\r\0▁\u200d\ufe0f\u0301\u00a0🇫👩🏽한\u1100\u1161\u11a8ｶﾞ",
+        " the",
+        "ing",
+        "[SEP]",
+    ]
     pools = [*by_category.values(), *[common] * 20, *[chars[:0x250]] * 10]
     rng = random.Random(1)
     for _ in range(count):
-        yield "".join(rng.choice(rng.choice(pools)) * rng.choice([1, 1, 1, 2, 7]) for _ in range(rng.randrange(16)))
+        yield "".join(
+            rng.choice(rng.choice(pools)) * rng.choice([1, 1, 1, 2, 7])
+            for _ in range(rng.randrange(16))
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("store", type=Path)
-    parser.add_argument("--random", type=int, help="make the texts, in place of reading them")
+    parser.add_argument(
+        "--random", type=int, help="make the texts, in place of reading them"
+    )
     args = parser.parse_args()
     tokenizers = {
         "base": load(args.store / "base/tokenizer.json"),
@@ -64,7 +74,10 @@ def main() -> None:
         "embedder": load(args.store / "embedder/tokenizer.json"),
     }
     for text in generated(args.random) if args.random else map(json.loads, sys.stdin):
-        ids = {name: each.encode(text, add_special_tokens=False).ids for name, each in tokenizers.items()}
+        ids = {
+            name: each.encode(text, add_special_tokens=False).ids
+            for name, each in tokenizers.items()
+        }
         print(json.dumps({"text": text, "ids": ids}, separators=(",", ":")))
 
 

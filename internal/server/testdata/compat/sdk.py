@@ -11,8 +11,14 @@ def check(client: TypeSafeClient) -> None:
         state={"ticket": TICKET},
         questions={
             "refund": Noul(instructions="Does the customer want a refund?"),
-            "team": Choice(instructions="Which team?", criteria={"billing": "payments", "technical": "bugs"}),
-            "anger": Score(instructions="How angry is the customer?", criteria=["calm", "annoyed", "furious"]),
+            "team": Choice(
+                instructions="Which team?",
+                criteria={"billing": "payments", "technical": "bugs"},
+            ),
+            "anger": Score(
+                instructions="How angry is the customer?",
+                criteria=["calm", "annoyed", "furious"],
+            ),
         },
     )
     assert response.nouls["refund"].noul > 0.5, response
