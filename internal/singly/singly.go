@@ -76,9 +76,15 @@ func start[T any](ctx context.Context, client *sayso.Client, items iter.Seq2[T, 
 			pending <- outcome[T]{err: err}
 			return
 		}
-		go func() {
+		ask := func() {
 			response, err := client.Do(ctx, request(item))
 			pending <- outcome[T]{Answered[T]{item, response}, cmp.Or(err, response.Err())}
-		}()
+		}
+		// A client sends its first request alone. That must be the item shown first, which also tells of a dead server.
+		if client.Usage().Calls == 0 {
+			ask()
+		} else {
+			go ask()
+		}
 	}
 }
