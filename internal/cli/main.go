@@ -52,8 +52,8 @@ func worse(a, b status) status {
 // Main runs the command line and returns its exit status.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second ctrl-c kills at once
+	// A second ctrl-c kills at once. Otherwise stop is never called: it waits on other threads, and the process is ending.
+	context.AfterFunc(ctx, stop)
 
 	a := newApp()
 	defer a.close()

@@ -7,8 +7,9 @@ import (
 	"net/http"
 	"strings"
 
+	"compress/gzip"
+
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/semaphore"
 

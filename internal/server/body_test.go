@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"compress/gzip"
+
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 

@@ -38,7 +38,7 @@ type server struct {
 	loaded chan struct{} // closed once loadErr is set
 	bodies bodyReader
 	queue  *queue
-	meters meters
+	meters *meters
 
 	loadErr error
 }
@@ -97,7 +97,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if err = s.admit(w, r, http.MethodPost); err == nil {
 			err = s.answer(w, r)
 		}
-		s.meters.requests(statusOf(err)).Inc()
+		s.meters.ended(statusOf(err))
 	case "/v1/models":
 		if err = s.admit(w, r, http.MethodGet); err == nil {
 			s.listModels(w)

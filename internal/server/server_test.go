@@ -166,7 +166,8 @@ func TestAnswers(t *testing.T) {
 	s.get("/v1/systemone").want(t, 405, "use POST")
 	s.get("/elsewhere").want(t, 404, "/v1/systemone")
 	s.post(noul(`"x"`), "Origin", "https://site.example").want(t, 403, "permission_error")
-	for _, line := range []string{`sayso_requests_total{status="200"} 2`, "sayso_input_tokens_total 14", "sayso_request_duration_seconds_count 2"} {
+	for _, line := range []string{`sayso_requests_total{status="200"} 2`, "sayso_input_tokens_total 14", "sayso_request_duration_seconds_count 2",
+		`sayso_request_duration_seconds_bucket{le="+Inf"} 2`, "# TYPE sayso_queue_limit gauge"} {
 		s.get("/metrics").want(t, 200, line)
 	}
 }
