@@ -16,6 +16,8 @@ import (
 const (
 	defaultPack = 128
 	maxInFlight = 64
+	// How many requests go at once before anything is known. A server of the user's own may answer one at a time.
+	jevInFlight, customInFlight = 32, 8
 )
 
 // Options say which server to ask, and how.
@@ -49,14 +51,17 @@ func New(options Options) (*Model, error) {
 		return nil, err
 	}
 	name := cmp.Or(options.Model, preset.model)
-	parallel := cmp.Or(options.Settings.Concurrency, maxInFlight)
+	first, parallel := customInFlight, cmp.Or(options.Settings.Concurrency, maxInFlight)
+	if preset.jev {
+		first = jevInFlight
+	}
 	m := &Model{
 		info: protocol.Info{
 			Provider: options.Provider, Name: name, Endpoint: shown(endpoint), Moving: !isPinned(name),
 			MaxOptions: 255, Parallel: parallel,
 		},
 		preset: preset, endpoint: endpoint, settings: options.Settings, pack: options.Pack, userAgent: options.UserAgent,
-		http: newHTTPClient(), throttle: newThrottle(parallel, options.Settings.Timeout),
+		http: newHTTPClient(), throttle: newThrottle(first, parallel, options.Settings.Timeout),
 	}
 	m.key = sync.OnceValues(func() (string, error) { return m.checkKey(options.Key()) })
 	if preset.jev {

@@ -9,10 +9,7 @@ import (
 	"golang.org/x/time/rate"
 )
 
-const (
-	startInFlight = 8
-	paceGrowth    = 1.05
-)
+const paceGrowth = 1.05
 
 // throttle decides when a request may go. It assumes no rate limit until it
 // meets one. Then everyone pauses, and afterwards goes at the rate that the
@@ -39,9 +36,9 @@ type throttle struct {
 	pace       *rate.Limiter
 }
 
-func newThrottle(most int, timeout time.Duration) *throttle {
+func newThrottle(first, most int, timeout time.Duration) *throttle {
 	return &throttle{
-		most: most, timeout: timeout, limit: min(most, startInFlight),
+		most: most, timeout: timeout, limit: min(first, most),
 		changed: make(chan struct{}), pace: rate.NewLimiter(rate.Inf, 0),
 	}
 }

@@ -26,7 +26,7 @@ func TestThrottleSettlesNearAServersLimit(t *testing.T) {
 	}
 	for name, newLimit := range map[string]func() func() bool{"token bucket": bucket, "sliding window": slidingWindow} {
 		synctest.Test(t, func(t *testing.T) {
-			throttle, allow, started := newThrottle(maxInFlight, 30*time.Second), newLimit(), time.Now()
+			throttle, allow, started := newThrottle(jevInFlight, maxInFlight, 30*time.Second), newLimit(), time.Now()
 			var (
 				server  sync.Mutex
 				refused atomic.Int32

@@ -55,7 +55,7 @@ func NewTranscriber(options Options) (*Transcriber, error) {
 	t.server = Model{
 		info:   protocol.Info{Provider: options.Provider, Name: name, Endpoint: shown(endpoint)},
 		preset: preset, endpoint: endpoint, settings: options.Settings, userAgent: options.UserAgent,
-		http: newHTTPClient(), throttle: newThrottle(1, options.Settings.Timeout),
+		http: newHTTPClient(), throttle: newThrottle(1, 1, options.Settings.Timeout),
 	}
 	t.server.key = sync.OnceValues(func() (string, error) { return t.server.checkKey(options.Key()) })
 	return t, nil

@@ -66,6 +66,15 @@ func TestEnoughExamplesAreFittedOnceAndNeedNoJudge(t *testing.T) {
 	}
 }
 
+func TestQuestionsThatLabelTheSameTextsEmbedThemOnce(t *testing.T) {
+	model := newModel(t)
+	answers(t, model, row(aboutPost, taught(protocol.Noul("is this for Kim?"), 6)))
+	result := model.Answer(t.Context(), []protocol.Request{row(aboutMoney, taught(protocol.Noul("is this for Lee?"), 6))})[0]
+	if tokens, label := result.Response.Usage.InputTokens, result.Response.Answers[0].Label(); tokens != 10 || label != protocol.Yes {
+		t.Errorf("a second question took %d tokens and said %s; want only the row's own 10, and yes", tokens, label)
+	}
+}
+
 func BenchmarkRows(b *testing.B) {
 	for name, question := range map[string]protocol.Question{
 		"noul":     protocol.Noul("is this about a payment?"),

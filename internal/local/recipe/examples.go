@@ -2,10 +2,13 @@ package recipe
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
 
 	"sayso/internal/local/learn"
@@ -27,6 +30,23 @@ const (
 
 func (r *reading) hasExamples() bool {
 	return r.plan.Examples != nil && len(r.plan.Examples.Rows()) > 0 && r.text.whole != ""
+}
+
+// exampleVectors remembers recent sets of examples, since several questions often label the same texts.
+type exampleVectors struct {
+	sets *lru.Cache[[sha256.Size]byte, [][]float32]
+}
+
+func (e exampleVectors) embed(ctx context.Context, engines Engines, texts []string) ([][]float32, error) {
+	key := sha256.Sum256(fmt.Appendf(nil, "%q", texts))
+	if vectors, ok := e.sets.Get(key); ok {
+		return vectors, nil
+	}
+	vectors, err := embedWhole(ctx, engines, texts)
+	if err == nil {
+		e.sets.Add(key, vectors)
+	}
+	return vectors, err
 }
 
 // lesson is what a question's examples taught.
@@ -53,7 +73,7 @@ func (r *reading) lesson(ctx context.Context) (lesson, error) {
 		for _, o := range p.options {
 			texts = append(texts, o.meaning)
 		}
-		vectors, err := embedWhole(ctx, r.engines, texts)
+		vectors, err := r.examples.embed(ctx, r.engines, texts)
 		if err != nil {
 			return lesson{}, err
 		}

@@ -20,9 +20,10 @@ const foreignSplitting = 1.7
 
 // reading is one question put to one text.
 type reading struct {
-	engines Engines
-	plan    *plan
-	text    *text
+	engines  Engines
+	examples exampleVectors
+	plan     *plan
+	text     *text
 }
 
 // admit returns a bound on the tokens that answering takes, or the reason for refusing.

@@ -7,6 +7,7 @@ package recipe
 
 import (
 	"context"
+	"crypto/sha256"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
@@ -26,7 +27,7 @@ const (
 	maxQuestionBytes = 256 << 10 // instructions and criteria together
 )
 
-const keptPlans = 128
+const keptPlans, keptExampleSets = 128, 4
 
 // Engines are the two encoders.
 type Engines interface {
@@ -44,13 +45,15 @@ type Pair struct{ Text, Claim string }
 // Recipe answers requests, and remembers what it has worked out about recent questions.
 // It is safe for concurrent use, with engines that hold the same weights.
 type Recipe struct {
-	plans *lru.Cache[planKey, *plan]
+	plans    *lru.Cache[planKey, *plan]
+	examples exampleVectors
 }
 
 // New returns a recipe that has seen no question.
 func New() *Recipe {
 	plans, _ := lru.New[planKey, *plan](keptPlans) // fails only on a size under 1
-	return &Recipe{plans: plans}
+	vectors, _ := lru.New[[sha256.Size]byte, [][]float32](keptExampleSets)
+	return &Recipe{plans: plans, examples: exampleVectors{vectors}}
 }
 
 // Answer answers a valid request's questions, in order.
@@ -68,7 +71,7 @@ func (r *Recipe) Answer(ctx context.Context, engines Engines, request protocol.R
 				"a question has %d kB of instructions and criteria and the built-in model takes 256; shorten them", size>>10)
 		}
 		asked, text := row.bind(question)
-		readings[i] = &reading{engines: engines, plan: r.planFor(asked), text: text}
+		readings[i] = &reading{engines: engines, examples: r.examples, plan: r.planFor(asked), text: text}
 		cost, err := readings[i].admit(ctx)
 		if err != nil {
 			return nil, err
