@@ -9,14 +9,14 @@ import (
 // Format is a kind of recording.
 type Format struct{ Extension, MediaType string }
 
-// HeadBytes is how much of a file [Detect] looks at.
-const HeadBytes = 12
+// headBytes is how much of a file [Detect] looks at.
+const headBytes = 12
 
 // Detect goes by a file's first bytes and not by its name, so that a text is never sent as audio, unredacted.
 func Detect(data []byte) (Format, bool) {
 	at := func(offset int, magic string) bool { return bytes.HasPrefix(data[offset:], []byte(magic)) }
 	switch {
-	case len(data) < HeadBytes:
+	case len(data) < headBytes:
 		return Format{}, false
 	case at(0, "RIFF") && at(8, "WAVE"):
 		return Format{".wav", "audio/wav"}, true

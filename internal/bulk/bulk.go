@@ -42,8 +42,8 @@ func (r Result) Failure() error {
 	return failure
 }
 
-// NeedsReview reports whether the item failed, or has an answer that is unsure or that nothing fits.
-func (r Result) NeedsReview() bool {
+// needsReview reports whether the item failed, or has an answer that is unsure or that nothing fits.
+func (r Result) needsReview() bool {
 	for _, answer := range r.Answers {
 		if answer.Action == protocol.Escalate {
 			return true

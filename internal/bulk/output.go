@@ -47,7 +47,7 @@ func (w *TableWriter) Write(result Result) error {
 			added = append(added, table.Text(result.Answers[i].Label()), table.Number(result.Answers[i].Confidence()))
 		}
 	}
-	return w.rows.Write(*result.row, append(added, table.Flag(result.NeedsReview()), table.Text(""), table.Text(result.ID)))
+	return w.rows.Write(*result.row, append(added, table.Flag(result.needsReview()), table.Text(""), table.Text(result.ID)))
 }
 
 // Close finishes the table. It does not close the destination.

@@ -39,7 +39,7 @@ func (s *Summary) add(result Result, response protocol.Response) {
 		s.Failed++
 	case result.Answers == nil:
 		s.Empty++
-	case result.NeedsReview():
+	case result.needsReview():
 		s.Unsure++
 	}
 	if result.Answers == nil {

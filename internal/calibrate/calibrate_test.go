@@ -100,7 +100,7 @@ func TestAStoredFitAppliesOnlyToWhatProducedIt(t *testing.T) {
 func TestAnUnusableFileIsAnError(t *testing.T) {
 	for content, replaceable := range map[string]bool{`{"version":1,"fits":[{`: true, `{}`: true, `{"version":2}`: false} {
 		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, FileName), []byte(content), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, fileName), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := Load(dir, secret); err == nil {

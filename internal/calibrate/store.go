@@ -20,8 +20,8 @@ import (
 	"sayso/protocol"
 )
 
-// FileName is the file in the home that holds the fits.
-const FileName = "calibration.json"
+// fileName is the file in the home that holds the fits.
+const fileName = "calibration.json"
 
 const version = 1
 
@@ -82,7 +82,7 @@ func (f Fits) Apply(info protocol.Info, model string, question protocol.Question
 var errNewer = errors.New("was written by a newer sayso; upgrade, or delete the file and run sayso learn")
 
 func read(dir string) ([]Stored, error) {
-	path := filepath.Join(dir, FileName)
+	path := filepath.Join(dir, fileName)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -110,7 +110,7 @@ func Save(dir string, fits []Stored) error {
 		return err
 	}
 	if err = os.MkdirAll(dir, config.DirMode); err == nil {
-		err = atomic.WriteFile(filepath.Join(dir, FileName), bytes.NewReader(append(data, '\n')))
+		err = atomic.WriteFile(filepath.Join(dir, fileName), bytes.NewReader(append(data, '\n')))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save the calibration: %w; check that the folder is writable", err)

@@ -56,7 +56,7 @@ func Load(home Home, dir string) (Config, error) {
 	}
 	config := Config{Home: home, Dir: dir, User: ReadFile(home.UserFile())}
 	for ; ; dir = filepath.Dir(dir) {
-		if file := ReadFile(ProjectFile(dir)); file.Exists() && !sameFile(file.Path, config.User.Path) {
+		if file := ReadFile(ProjectFile(dir)); file.exists() && !sameFile(file.Path, config.User.Path) {
 			config.Project = file
 			return config, nil
 		}
@@ -89,8 +89,8 @@ func ReadFile(path string) File {
 	return File{Path: path, data: append([]byte{}, data...), err: err}
 }
 
-// Exists reports whether there is such a file, usable or not.
-func (f File) Exists() bool { return f.data != nil }
+// exists reports whether there is such a file, usable or not.
+func (f File) exists() bool { return f.data != nil }
 
 // Decode fills the struct that into points to, ignoring keys that it lacks.
 // An absent or blank file leaves it unchanged.

@@ -8,13 +8,8 @@ import (
 // An Embedder turns texts into vectors whose dot product says how alike they are. It is safe for concurrent use.
 type Embedder struct{ model *model }
 
-// OpenEmbedder opens a BERT sentence encoder.
-func OpenEmbedder(src Source, p Precision) (*Embedder, error) {
-	return OpenEmbedderContext(context.Background(), src, p)
-}
-
-// OpenEmbedderContext is OpenEmbedder for callers that may give up during the seconds that a first use takes.
-func OpenEmbedderContext(ctx context.Context, src Source, p Precision) (*Embedder, error) {
+// OpenEmbedder opens a BERT sentence encoder. A first use takes seconds, which ctx can cut short.
+func OpenEmbedder(ctx context.Context, src Source, p Precision) (*Embedder, error) {
 	m, err := open(ctx, src, p, bert)
 	if err != nil {
 		return nil, err

@@ -11,13 +11,8 @@ type Judge struct{ model *model }
 // Logits is the judge's verdict on one pair. Their difference is the log-odds that the claim follows.
 type Logits struct{ Follows, NotFollows float32 }
 
-// OpenJudge opens a DeBERTa-v3 classifier that has an entailment label.
-func OpenJudge(src Source, p Precision) (*Judge, error) {
-	return OpenJudgeContext(context.Background(), src, p)
-}
-
-// OpenJudgeContext is OpenJudge for callers that may give up during the seconds that a first use takes.
-func OpenJudgeContext(ctx context.Context, src Source, p Precision) (*Judge, error) {
+// OpenJudge opens a DeBERTa-v3 classifier that has an entailment label. A first use takes seconds, which ctx can cut short.
+func OpenJudge(ctx context.Context, src Source, p Precision) (*Judge, error) {
 	m, err := open(ctx, src, p, deberta)
 	if err != nil {
 		return nil, err

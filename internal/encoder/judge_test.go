@@ -123,7 +123,7 @@ func BenchmarkJudge(b *testing.B) {
 }
 
 func BenchmarkEmbedder(b *testing.B) {
-	embedder, err := OpenEmbedder(pinned(b, hub.Embedder), Fast)
+	embedder, err := OpenEmbedder(b.Context(), pinned(b, hub.Embedder), Fast)
 	must(b, err)
 	defer embedder.Close()
 	texts := randomSequences(20000, slices.Repeat([]int{20}, 256)...)

@@ -73,7 +73,7 @@ func TestBadModelsAreExplained(t *testing.T) {
 		src := toyJudge(t, "F32")
 		edit(t, filepath.Join(src.Dir, c.file), c.change)
 		for _, precision := range []Precision{Fast, Float32} {
-			if _, err := OpenJudge(src, precision); err == nil || !strings.Contains(err.Error(), c.want) {
+			if _, err := OpenJudge(t.Context(), src, precision); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
 		}
@@ -81,7 +81,7 @@ func TestBadModelsAreExplained(t *testing.T) {
 			t.Errorf("%q left %v", c.want, left)
 		}
 	}
-	if _, err := OpenEmbedder(toyJudge(t, "F32"), Fast); err == nil || !strings.Contains(err.Error(), "use a BERT") {
+	if _, err := OpenEmbedder(t.Context(), toyJudge(t, "F32"), Fast); err == nil || !strings.Contains(err.Error(), "use a BERT") {
 		t.Errorf("a judge opened as an embedder gave %v", err)
 	}
 }
@@ -100,7 +100,7 @@ func TestChangedNumbersNeverPanic(t *testing.T) {
 			content[at] = "01369- "[random.IntN(7)]
 			return content
 		})
-		judge, err := OpenJudge(src, Float32)
+		judge, err := OpenJudge(t.Context(), src, Float32)
 		if err == nil {
 			_, err = judge.Logits(t.Context(), [][]int32{{1, 31, 2}})
 			must(t, judge.Close())
@@ -118,7 +118,7 @@ func TestPreparedFile(t *testing.T) {
 	var racers sync.WaitGroup
 	for i := range results {
 		racers.Go(func() {
-			if judge, err := OpenJudge(src, Fast); err == nil {
+			if judge, err := OpenJudge(t.Context(), src, Fast); err == nil {
 				results[i], _ = judge.Logits(t.Context(), pairs)
 				_ = judge.Close()
 			}
@@ -137,7 +137,7 @@ func TestPreparedFile(t *testing.T) {
 		copy(content, bytes.Repeat([]byte{0x7f}, len(content)/2))
 		return content
 	})
-	if _, err := OpenJudge(src, Fast); !errors.Is(err, errMisfit) {
+	if _, err := OpenJudge(t.Context(), src, Fast); !errors.Is(err, errMisfit) {
 		t.Errorf("an overwritten file gave %v", err)
 	}
 }
@@ -146,7 +146,7 @@ func TestCancelledPreparationLeavesNothing(t *testing.T) {
 	src := toyJudge(t, "F32")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := OpenJudgeContext(ctx, src, Fast); !errors.Is(err, context.Canceled) || len(preparedWeights(t, src)) > 0 {
+	if _, err := OpenJudge(ctx, src, Fast); !errors.Is(err, context.Canceled) || len(preparedWeights(t, src)) > 0 {
 		t.Errorf("got %v and %v", err, preparedWeights(t, src))
 	}
 }

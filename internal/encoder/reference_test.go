@@ -58,7 +58,7 @@ func TestJudgeMatchesTransformers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			pairs, want := references(t, name)
 			for precision, tolerance := range []float64{Fast: 0.15, Float32: 0.001} {
-				judge, err := OpenJudge(pinned(t, model), Precision(precision))
+				judge, err := OpenJudge(t.Context(), pinned(t, model), Precision(precision))
 				must(t, err)
 				got, err := judge.Logits(t.Context(), pairs)
 				must(t, err)
@@ -77,7 +77,7 @@ func TestJudgeMatchesTransformers(t *testing.T) {
 func TestEmbedderMatchesTransformers(t *testing.T) {
 	texts, want := references(t, "embedder")
 	for precision, tolerance := range []float64{Fast: 0.01, Float32: 0.00002} {
-		embedder, err := OpenEmbedder(pinned(t, hub.Embedder), Precision(precision))
+		embedder, err := OpenEmbedder(t.Context(), pinned(t, hub.Embedder), Precision(precision))
 		must(t, err)
 		got, err := embedder.Embed(t.Context(), texts)
 		must(t, err)

@@ -102,7 +102,7 @@ func randomSequences(vocabulary int32, lengths ...int) [][]int32 {
 
 func openJudge(t testing.TB, src Source, precision Precision) *Judge {
 	t.Helper()
-	judge, err := OpenJudge(src, precision)
+	judge, err := OpenJudge(t.Context(), src, precision)
 	must(t, err)
 	t.Cleanup(func() { must(t, judge.Close()) })
 	return judge

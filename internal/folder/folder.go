@@ -17,8 +17,8 @@ import (
 	"sayso/internal/statetext"
 )
 
-// MaxFileBytes is the most of one file that is read.
-const MaxFileBytes = 1 << 20
+// maxFileBytes is the most of one file that is read.
+const maxFileBytes = 1 << 20
 
 // List returns the paths of a folder's files in order. It leaves out what .gitignore files
 // name, .git itself, symbolic links, files that exist to hold secrets, and subfolders that cannot be read.
@@ -55,7 +55,7 @@ func ListAt(ctx context.Context, files fs.FS, root string) ([]string, error) {
 	return paths, err
 }
 
-// Read returns the text of a file, up to MaxFileBytes of it. A binary file is an error.
+// Read returns the text of a file, up to maxFileBytes of it. A binary file is an error.
 func Read(files fs.FS, name string) (string, error) {
 	info, err := fs.Stat(files, name)
 	if err != nil {
@@ -69,12 +69,12 @@ func Read(files fs.FS, name string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), MaxFileBytes)+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, MaxFileBytes)); err != nil {
+	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), maxFileBytes)+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(file, maxFileBytes)); err != nil {
 		return "", err
 	}
 	text, err := statetext.Decode(data.Bytes())
-	if info.Size() > MaxFileBytes { // the last word may be half of a secret
+	if info.Size() > maxFileBytes { // the last word may be half of a secret
 		text = text[:strings.LastIndexAny(text, " \t\n,;")+1]
 	}
 	return text, err

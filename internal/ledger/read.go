@@ -39,14 +39,14 @@ func (l *Ledger) Unsure(limit int) ([]Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	return records, l.AttachTexts(records)
+	return records, l.attachTexts(records)
 }
 
 // UnsureWithText is like [Ledger.Unsure] for only the decisions whose text is at hand.
 func (l *Ledger) UnsureWithText(limit int) ([]Record, error) {
 	records, err := l.recent(limit, []byte(`"text_kept":true`), func(r Record) bool { return r.TextKept && len(r.Unsure()) > 0 })
 	if err == nil {
-		err = l.AttachTexts(records)
+		err = l.attachTexts(records)
 	}
 	return slices.DeleteFunc(records, func(r Record) bool { return r.Text == nil }), err
 }
@@ -106,7 +106,7 @@ func (l *Ledger) Find(prefix string) (Record, error) {
 		return Record{}, protocol.Errorf(protocol.ErrInvalid, "several ids start with %q, such as %s and %s; give more of the id", prefix, ids[0], ids[1])
 	default:
 		records := []Record{found[ids[0]]}
-		err := l.AttachTexts(records)
+		err := l.attachTexts(records)
 		return records[0], err
 	}
 }

@@ -54,7 +54,7 @@ type Record struct {
 	Gates     []Gated            `json:"gates,omitzero"`
 
 	Edited bool    `json:"edited,omitzero"` // the line no longer matches its hash
-	Text   *Text   `json:"text,omitzero"`   // set by [Ledger.AttachTexts]
+	Text   *Text   `json:"text,omitzero"`   // set by attachTexts
 	Labels []Label `json:"labels,omitzero"` // those in force
 
 	line []byte

@@ -97,8 +97,8 @@ func (l *Ledger) fillTextFile(lines [][]byte) (written int, err error) {
 	return written, err
 }
 
-// AttachTexts sets Text on each record whose text is still in the side store.
-func (l *Ledger) AttachTexts(records []Record) error {
+// attachTexts sets Text on each record whose text is still in the side store.
+func (l *Ledger) attachTexts(records []Record) error {
 	wanted := make(map[string]*Record)
 	for i := range records {
 		if records[i].TextKept {

@@ -39,7 +39,7 @@ func (m *Model) loadJudge(ctx context.Context) (*engine[encoder.Logits], error) 
 		if err != nil {
 			return nil, err
 		}
-		judge, err := encoder.OpenJudgeContext(ctx, source(files.judge), m.options.Precision)
+		judge, err := encoder.OpenJudge(ctx, source(files.judge), m.options.Precision)
 		if err != nil {
 			return nil, setupError(ctx, err)
 		}
@@ -53,7 +53,7 @@ func (m *Model) loadEmbedder(ctx context.Context) (*engine[[]float32], error) {
 		if err != nil {
 			return nil, err
 		}
-		embedder, err := encoder.OpenEmbedderContext(ctx, source(files.embedder), m.options.Precision)
+		embedder, err := encoder.OpenEmbedder(ctx, source(files.embedder), m.options.Precision)
 		if err != nil {
 			return nil, setupError(ctx, err)
 		}

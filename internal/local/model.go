@@ -18,9 +18,6 @@ import (
 	"sayso/protocol"
 )
 
-// RecipeVersion changes whenever the same weights would give another answer.
-const RecipeVersion = recipe.Version
-
 // Options says which model to run. The zero value is the default one, in the default store.
 type Options struct {
 	Model     string     // "base", "large", a Hub id or a folder
@@ -49,7 +46,7 @@ func New(options Options) *Model {
 	options.Store = cmp.Or(options.Store, &hub.Store{})
 	m := &Model{options: options, recipe: recipe.New()}
 	m.revision = sync.OnceValue(func() string {
-		return fmt.Sprintf("recipe %d, encoder %d, precision %d, weights %s", RecipeVersion, encoder.Version, options.Precision, m.weights())
+		return fmt.Sprintf("recipe %d, encoder %d, precision %d, weights %s", recipe.Version, encoder.Version, options.Precision, m.weights())
 	})
 	m.life, m.end = context.WithCancel(context.Background())
 	return m

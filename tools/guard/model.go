@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sayso"
+	"sayso/internal/lessons"
 	"sayso/protocol"
 )
 
@@ -19,23 +20,14 @@ type Opinion struct {
 	Confidence float64 `json:"confidence"`
 }
 
-// lessons holds model-labelled commands that no rule objects to, as verdict, tab, command. Unaided, the
+// commandLessons holds model-labelled commands that no rule objects to, as verdict, tab, command. Unaided, the
 // built-in model cannot read shell and is unsure of everything. Other models are not sent them.
 //
 //go:embed lessons.tsv
-var lessons string
+var commandLessons string
 
 // framing tells a model what it is looking at; a bare "ls -la" can pass for a foreign language.
 const framing = "Run this in the shell: "
-
-func examples() *protocol.Examples {
-	var rows []protocol.Example
-	for line := range strings.Lines(lessons) {
-		label, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		rows = append(rows, protocol.Example{Text: framing + text, Label: label})
-	}
-	return protocol.NewExamples(rows)
-}
 
 // request asks for the verdict itself. Rules and models answer the same question, so both can be graded on it.
 func request(command string) sayso.Request {
@@ -54,7 +46,7 @@ func consult(ctx context.Context, client *sayso.Client, command string, result *
 	}
 	request := request(command)
 	if info, err := client.Info(); err == nil && info.Learns { // Do reports the error
-		request.Questions[0].Examples = examples()
+		request.Questions[0].Examples = lessons.Parse(strings.ReplaceAll(commandLessons, "\t", "\t"+framing))
 	}
 	response, err := client.Do(ctx, request)
 	if err == nil {

@@ -55,7 +55,7 @@ func serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	judge, err := encoder.OpenJudge(encoder.Source{Dir: files.Dir, Digest: files.Digest, PreparedDir: files.PreparedDir}, encoder.Fast)
+	judge, err := encoder.OpenJudge(context.Background(), encoder.Source{Dir: files.Dir, Digest: files.Digest, PreparedDir: files.PreparedDir}, encoder.Fast)
 	if err != nil {
 		return err
 	}
