@@ -2,6 +2,7 @@ package audio
 
 import (
 	"fmt"
+	"math"
 	"testing"
 )
 
@@ -26,4 +27,19 @@ func TestTextIsNeverTakenForAudio(t *testing.T) {
 			t.Errorf("%q is taken for %v", text, format)
 		}
 	}
+}
+
+func FuzzTranscriptAndFormat(f *testing.F) {
+	f.Add([]byte(`{"text":"Hi, all.","duration":"2.5","segments":[{"text":"Hi all","start":0,"end":2,"words":[{"word":"Hi","start":0,"end":1}]}]}`))
+	f.Add([]byte("RIFF\x24\x00\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x80\x3e\x00\x00\x00\x7d\x00\x00\x02\x00\x10\x00data\x00\x00\x00\x00"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		transcript, _ := ParseTranscript(data)
+		Detect(data)
+		// Both lengths are charged for.
+		for _, seconds := range []float64{transcript.Seconds, LongestSeconds(data)} {
+			if math.IsNaN(seconds) || math.IsInf(seconds, 0) || seconds < 0 {
+				t.Errorf("a length of %v seconds", seconds)
+			}
+		}
+	})
 }

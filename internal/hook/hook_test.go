@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"sayso/internal/config"
+
 	"sayso/internal/hook"
 	"sayso/tools/guard"
 )
@@ -80,4 +83,18 @@ func TestLastFired(t *testing.T) {
 	if hook.Codex.LastFired(home).IsZero() || !hook.Claude.LastFired(home).IsZero() {
 		t.Error("only Codex has fired")
 	}
+}
+
+// FuzzRead holds that a call of the shell tool gives a command or an error, since silence lets it run.
+func FuzzRead(f *testing.F) {
+	f.Add(`{"command":["bash","-c","ls"],"workdir":"src"}`)
+	f.Add(`{"command":"ls"}`)
+	f.Fuzz(func(t *testing.T, input string) {
+		if !jsontext.Value(input).IsValid() {
+			return
+		}
+		if in, err := hook.Read([]byte(`{"tool_name":"Bash","tool_input":` + input + `}`)); err == nil && in.Command == "" {
+			t.Error("no command and no error")
+		}
+	})
 }

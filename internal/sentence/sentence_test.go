@@ -3,6 +3,7 @@ package sentence
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -39,6 +40,19 @@ func TestProseLosesNoWord(t *testing.T) {
 		words := rapid.SliceOf(rapid.StringMatching(`"?(Dr|No|U\.S|[A-Za-z]{1,6}|\$3\.50)(\.|\?|,|\.\.\.)?"?`)).Draw(t, "words")
 		if got := joined(strings.Join(words, rapid.SampledFrom([]string{" ", "\n", "\r\n"}).Draw(t, "gap")), " "); got != strings.Join(words, " ") {
 			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+func FuzzSplit(f *testing.F) {
+	f.Add("# Title\n\n- Ask Dr. Lee. \"It costs $3.50!\" Then go…\n\n```go\nx := `a`\n```\n| a | b |\n1. See [this](https://a.example).\r\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		line := 1
+		for _, s := range Split(text) {
+			if strings.TrimSpace(s.Text) == "" || s.Line < line || !utf8.ValidString(s.Text) {
+				t.Fatalf("after line %d came %+v", line, s)
+			}
+			line = s.Line
 		}
 	})
 }

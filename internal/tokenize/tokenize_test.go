@@ -156,3 +156,17 @@ func BenchmarkEncode(b *testing.B) {
 		}
 	}
 }
+
+func FuzzEncode(f *testing.F) {
+	judge, embedder := open(f, hubtest.Files(f, hub.Base)), open(f, hubtest.Files(f, hub.Embedder))
+	f.Add("[CLS] Café\u0301 ﬁne 日本語 \u200d😀\t[SEP]\xff")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, tokenizer := range []*tokenize.Tokenizer{judge, embedder} {
+			for _, id := range tokenizer.Encode(text) {
+				if id < 0 || id == tokenizer.CLS || id == tokenizer.SEP {
+					t.Fatalf("token %d", id)
+				}
+			}
+		}
+	})
+}

@@ -42,3 +42,14 @@ func TestReadTests(t *testing.T) {
 		t.Error("a run that was cut short counts as finished")
 	}
 }
+
+func FuzzReadTests(f *testing.F) {
+	f.Add("=== RUN   TestA\n--- FAIL: TestA (0.1s)\nFAIL\tshop\t0.2s\nok  \tcart\t(cached)\n")
+	f.Add("=== test session starts ===\nFAILED a.py::b\n=== 1 failed, 2 passed, 3 skipped in 1s ===\n")
+	f.Add("PASS a.test.js\nTests: 1 failed, 2 passed, 3 total\nrunning 2 tests\ntest result: ok. 2 passed; 0 failed; 1 ignored\n")
+	f.Fuzz(func(t *testing.T, output string) {
+		if tests := readTests(output); min(tests.Passed, tests.Failed, tests.Skipped) < 0 {
+			t.Errorf("a negative count: %+v", tests)
+		}
+	})
+}
