@@ -114,7 +114,7 @@ func (r *road) chooseTranscriber() (*hosted.Transcriber, error) {
 	}
 	variables := config.VariablesOf(config.Transcriber)
 	options := hosted.Options{
-		Target:   config.Target{Provider: config.Transcriber, Model: config.Getenv(variables.Model)},
+		Provider: config.Transcriber, Model: config.Getenv(variables.Model),
 		Settings: settings, UserAgent: "sayso/" + version.String(),
 	}
 	switch named := cmp.Or(r.options.Transcriber, config.Getenv(variables.BaseURL)); {

@@ -5,11 +5,10 @@
 package protocol
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Content is a text, or a JSON object or array kept as written, so that key

@@ -1,11 +1,10 @@
 package protocol
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // members is a JSON object that keeps its order, which a map would lose.

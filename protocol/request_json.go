@@ -1,11 +1,10 @@
 package protocol
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Questions is a list of questions whose JSON form is an object keyed by id, in order.

@@ -1,13 +1,12 @@
 package protocol
 
 import (
+	"encoding/json/v2"
 	"errors"
 	"math"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 )
 
 const everyShape = `{"model":"m","state":{"z":12345678901234567890,"a":[1.50]},"questions":{` +

@@ -1,6 +1,6 @@
 package protocol
 
-import "github.com/go-json-experiment/json"
+import "encoding/json/v2"
 
 type wireResponse struct {
 	Model   string  `json:"model"`

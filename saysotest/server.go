@@ -5,14 +5,13 @@ package saysotest
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/v2"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/tokencount"
 	"sayso/protocol"

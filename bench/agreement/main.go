@@ -9,6 +9,8 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,9 +19,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/encoder"
 	"sayso/internal/local"

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias, TypedDict
+from typing import TypedDict
 
 import numpy as np
 import torch
@@ -24,9 +24,11 @@ class Job(TypedDict, total=False):
     batch: int
 
 
-Ids: TypeAlias = NDArray[np.int64]
-Forward = Callable[[Ids, Ids], NDArray[np.float32]]  # from ids and their mask to logits
-Peer = Callable[[Job], list[float]]
+type Ids = NDArray[np.int64]
+type Forward = Callable[
+    [Ids, Ids], NDArray[np.float32]
+]  # from ids and their mask to logits
+type Peer = Callable[[Job], list[float]]
 
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 	"github.com/creack/pty"
 )
 
@@ -36,7 +36,7 @@ type terminal struct {
 	drained chan struct{}
 
 	mu       sync.Mutex
-	emulator *vt.Emulator
+	emulator *cvt.Emulator
 	raw      bytes.Buffer
 	seen     int // how much of the text earlier calls of expect have matched
 }
@@ -47,7 +47,7 @@ func startTerminal(t *testing.T, cmd *exec.Cmd, columns int) *terminal {
 	if err != nil {
 		t.Fatal(err)
 	}
-	term := &terminal{t: t, cmd: cmd, pty: file, drained: make(chan struct{}), emulator: vt.NewEmulator(columns, screenRows)}
+	term := &terminal{t: t, cmd: cmd, pty: file, drained: make(chan struct{}), emulator: cvt.NewEmulator(columns, screenRows)}
 	go func() {
 		defer close(term.drained)
 		_, _ = io.Copy(term, file) // Linux ends a terminal's output with an error

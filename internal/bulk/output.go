@@ -1,11 +1,10 @@
 package bulk
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"io"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/table"
 	"sayso/protocol"

@@ -4,6 +4,8 @@ package calibrate
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,8 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/natefinch/atomic"
 
 	"sayso/internal/config"
@@ -36,7 +36,7 @@ type Stored struct {
 	Model    string `json:"model"`
 	Question string `json:"question"`
 	Labels   int    `json:"labels"`
-	Fit      `json:",inline"`
+	Fit
 }
 
 // Key names what produces a question's answers: the provider, its address and

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,8 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"sayso/internal/outfile"
@@ -94,8 +94,8 @@ func withReasons(record curate.Record) []byte {
 		original, _ = jsontext.AppendQuote(nil, record.Text) // invalid UTF-8 is replaced
 	}
 	encoded, _ := json.Marshal(struct { // cannot fail on valid parts
-		curate.Record `json:",inline"`
-		Original      jsontext.Value `json:"record"`
+		curate.Record
+		Original jsontext.Value `json:"record"`
 	}{record, original}, jsontext.AllowInvalidUTF8(true))
 	return encoded
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,7 +10,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )

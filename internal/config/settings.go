@@ -1,14 +1,13 @@
 package config
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"math"
 	"os"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/protocol"
 )

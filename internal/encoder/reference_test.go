@@ -1,12 +1,11 @@
 package encoder
 
 import (
+	"encoding/json/v2"
 	"math"
 	"os"
 	"slices"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/hub"
 	"sayso/internal/hub/hubtest"

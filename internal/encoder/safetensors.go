@@ -2,14 +2,13 @@ package encoder
 
 import (
 	"encoding/binary"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/go-json-experiment/json"
 )
 
 // tensors is an open safetensors file. It is read and never mapped, since its owner may change it.

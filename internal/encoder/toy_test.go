@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"encoding/binary"
+	"encoding/json/v2"
 	"fmt"
 	"maps"
 	"math"
@@ -10,8 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 )
 
 const (

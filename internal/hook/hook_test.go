@@ -1,12 +1,11 @@
 package hook_test
 
 import (
+	"encoding/json/jsontext"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/config"
 

@@ -3,9 +3,8 @@ package hosted
 import (
 	"bytes"
 	"cmp"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"sayso/internal/config"
 	"sayso/protocol"

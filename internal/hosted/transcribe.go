@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"mime/multipart"
 	"net/http"
@@ -11,8 +12,6 @@ import (
 	"net/url"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/audio"
 	"sayso/internal/config"
@@ -162,9 +161,6 @@ func (t *Transcriber) advise(err error) error {
 	case protocol.ErrInvalid:
 		wayOut = "check that the recording plays, and that the server gives word times"
 	}
-	cause := err.Error()
-	if end := strings.LastIndex(cause, "; "); end >= 0 {
-		cause = cause[:end]
-	}
+	cause, _, _ := strings.CutLast(err.Error(), "; ")
 	return protocol.Errorf(protocol.KindOf(err), "the recording was not transcribed: %s; %s", cause, wayOut)
 }

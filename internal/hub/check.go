@@ -5,6 +5,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -14,8 +15,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-
-	"github.com/go-json-experiment/json"
 )
 
 const (
@@ -34,7 +33,7 @@ type hashes struct {
 }
 
 type hashedFile struct {
-	fileSpec `json:",inline"`
+	fileSpec
 	Modified int64 `json:"modified"`
 }
 

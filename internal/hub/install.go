@@ -2,13 +2,13 @@ package hub
 
 import (
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/gofrs/flock"
 )
 

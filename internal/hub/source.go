@@ -1,14 +1,13 @@
 package hub
 
 import (
+	"encoding/json/v2"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 // The names of the built-in models.

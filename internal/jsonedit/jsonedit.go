@@ -4,13 +4,12 @@ package jsonedit
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (
@@ -166,8 +165,8 @@ func (c container) layout(document []byte) layout {
 	}
 	before := document[:c.members[len(c.members)-1].start]
 	gap := string(before[len(bytes.TrimRight(before, whitespace)):])
-	if i := strings.LastIndexByte(gap, '\n'); i >= 0 {
-		return layout{gap: newline + gap[i+1:], unit: strings.TrimPrefix(gap[i+1:], outer)}
+	if _, indent, ok := strings.CutLast(gap, "\n"); ok {
+		return layout{gap: newline + indent, unit: strings.TrimPrefix(indent, outer)}
 	}
 	return layout{gap: gap}
 }

@@ -4,6 +4,7 @@ package keystore
 
 import (
 	"crypto/rand"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/natefinch/atomic"
 
 	"sayso/internal/config"

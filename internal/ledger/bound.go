@@ -1,11 +1,10 @@
 package ledger
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/config"
 )

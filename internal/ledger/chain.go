@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/config"
 )
@@ -27,7 +26,7 @@ func (c chain) headPath() string   { return filepath.Join(c.dir, c.name+".head")
 
 type head struct {
 	Version int `json:"v"`
-	link    `json:",inline"`
+	link
 }
 
 var (

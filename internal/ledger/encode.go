@@ -2,13 +2,12 @@ package ledger
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/fingerprint"
 	"sayso/protocol"

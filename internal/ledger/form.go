@@ -2,11 +2,10 @@ package ledger
 
 import (
 	"cmp"
+	"encoding/json/v2"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/calibrate"
 	"sayso/protocol"

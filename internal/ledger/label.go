@@ -2,14 +2,13 @@ package ledger
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/fingerprint"
 	"sayso/protocol"
@@ -34,9 +33,9 @@ type labelLine struct {
 
 // Correction is a label with the decision that it is for. [Record.Correct] makes one.
 type Correction struct {
-	ID    string `json:"id"`
-	Label `json:",inline"`
-	Was   string `json:"was"` // what the model had answered
+	ID string `json:"id"`
+	Label
+	Was string `json:"was"` // what the model had answered
 
 	record Record
 }

@@ -54,11 +54,11 @@ func unseal(line []byte) (s sealed, ok bool) {
 		return s, false
 	}
 	rest, prev, ok := cutHash(s.hashed, prevMember, `"`)
-	at := bytes.LastIndex(rest, []byte(seqMember))
-	if !ok || at < 0 {
+	_, number, numbered := bytes.CutLast(rest, []byte(seqMember))
+	if !ok || !numbered {
 		return s, false
 	}
-	seq, err := strconv.ParseInt(string(rest[at+len(seqMember):]), 10, 62)
+	seq, err := strconv.ParseInt(string(number), 10, 62)
 	s.Seq, s.prev = seq, prev
 	return s, err == nil && seq > 0
 }

@@ -2,12 +2,11 @@ package ledger
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/protocol"
 )

@@ -2,9 +2,8 @@ package ledger
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/protocol"
 )
@@ -47,7 +46,7 @@ type Failure struct {
 
 // Record is a whole decision. Unless it failed, Raw, Answers and Gates have one element for each question.
 type Record struct {
-	Entry     `json:",inline"`
+	Entry
 	Questions protocol.Questions `json:"questions"`
 	Raw       protocol.Answers   `json:"raw,omitzero"`
 	Answers   protocol.Answers   `json:"answers,omitzero"`

@@ -1,13 +1,12 @@
 package ledger
 
 import (
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/config"
 	"sayso/protocol"

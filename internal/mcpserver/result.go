@@ -1,10 +1,10 @@
 package mcpserver
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"math"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sayso/protocol"

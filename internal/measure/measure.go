@@ -65,17 +65,17 @@ func NewAccuracy(right, count int) Accuracy {
 
 // Report holds the figures for one set of samples.
 type Report struct {
-	Accuracy `json:",inline"`
-	Brier    float64  `json:"brier"`
-	ECE      float64  `json:"ece"` // the gap between stated and observed, weighted over Bins
-	Sure     Coverage `json:"sure"`
-	Bins     []Bin    `json:"bins"`
+	Accuracy
+	Brier float64  `json:"brier"`
+	ECE   float64  `json:"ece"` // the gap between stated and observed, weighted over Bins
+	Sure  Coverage `json:"sure"`
+	Bins  []Bin    `json:"bins"`
 }
 
 // Coverage describes the answers that clear a floor.
 type Coverage struct {
-	Share    float64 `json:"share"` // of all answers
-	Accuracy `json:",inline"`
+	Share float64 `json:"share"` // of all answers
+	Accuracy
 }
 
 // Summarize measures the samples. Sure covers the answers that the gate marked so.
@@ -146,8 +146,8 @@ func reliability(samples []Sample) []Bin {
 
 // Floor is a confidence floor with the answers that clear it.
 type Floor struct {
-	Floor    float64 `json:"floor"`
-	Coverage `json:",inline"`
+	Floor float64 `json:"floor"`
+	Coverage
 }
 
 // FloorFor returns the floor, in hundredths, that lets the most answers through

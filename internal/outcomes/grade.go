@@ -11,8 +11,8 @@ import (
 
 // Grades measure the answers that were given against their labels.
 type Grades struct {
-	measure.Report `json:",inline"`
-	Groups         []Group `json:"groups"` // the largest first
+	measure.Report
+	Groups []Group `json:"groups"` // the largest first
 }
 
 // Subject says whose answers a set of figures is about.
@@ -25,8 +25,8 @@ type Subject struct {
 
 // Group holds the figures for one tool, question and model.
 type Group struct {
-	Subject        `json:",inline"`
-	measure.Report `json:",inline"`
+	Subject
+	measure.Report
 }
 
 // labelled is one answer with its label.

@@ -29,7 +29,7 @@ const (
 
 // Lesson is what the labels teach about one question on one model.
 type Lesson struct {
-	Subject `json:",inline"`
+	Subject
 	Labels  int             `json:"labels"`
 	Verdict Verdict         `json:"verdict"`
 	Raw     measure.Report  `json:"raw"`
@@ -57,7 +57,7 @@ func Learn(records []ledger.Record, target float64) []Lesson {
 		} else if len(byKey[key][0].Answer.Outcomes) != len(l.Raw[l.index].Outcomes) {
 			continue
 		}
-		byKey[key] = append(byKey[key], calibrate.Label{Sample: measure.Sample{Answer: l.Raw[l.index], Truth: l.truth}, Text: l.Fingerprint})
+		byKey[key] = append(byKey[key], calibrate.Label{Answer: l.Raw[l.index], Truth: l.truth, Text: l.Fingerprint})
 	}
 	for i := range lessons {
 		lessons[i].learn(byKey[lessons[i].key], target)

@@ -12,15 +12,15 @@ import (
 
 // Summary is the whole ledger at a glance.
 type Summary struct {
-	Activity `json:",inline"`
-	Tools    []ToolActivity      `json:"tools"` // the busiest first
-	Chain    ledger.Verification `json:"chain"`
+	Activity
+	Tools []ToolActivity      `json:"tools"` // the busiest first
+	Chain ledger.Verification `json:"chain"`
 }
 
 // ToolActivity is one tool's share of the ledger.
 type ToolActivity struct {
-	Tool     string `json:"tool"`
-	Activity `json:",inline"`
+	Tool string `json:"tool"`
+	Activity
 }
 
 // Activity sums up some decisions.

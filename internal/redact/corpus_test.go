@@ -1,13 +1,12 @@
 package redact
 
 import (
+	"encoding/json/v2"
 	"flag"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/protocol"
 )

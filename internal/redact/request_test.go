@@ -1,15 +1,14 @@
 package redact
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"flag"
 	"math/rand/v2"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/redact/redacttest"
 	"sayso/protocol"

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"net/http"
@@ -9,7 +10,6 @@ import (
 
 	"compress/gzip"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/semaphore"
 

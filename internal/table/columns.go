@@ -61,9 +61,9 @@ func freeNames(names, taken []string) []string {
 // unnumbered undoes freeNames: it returns the folded name, and its number or else 1.
 func unnumbered(name string) (string, int) {
 	name = fold(name)
-	if cut := strings.LastIndexByte(name, '_'); cut > 0 {
-		if n, err := strconv.Atoi(name[cut+1:]); err == nil && n > 1 {
-			return name[:cut], n
+	if stem, number, ok := strings.CutLast(name, "_"); ok && stem != "" {
+		if n, err := strconv.Atoi(number); err == nil && n > 1 {
+			return stem, n
 		}
 	}
 	return name, 1

@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding"
 
 	"sayso/internal/lines"

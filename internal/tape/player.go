@@ -3,14 +3,13 @@ package tape
 import (
 	"bytes"
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"os"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/fingerprint"
 	"sayso/protocol"

@@ -2,13 +2,12 @@ package tape
 
 import (
 	"crypto/rand"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/fingerprint"
 	"sayso/protocol"

@@ -8,13 +8,12 @@ package tokenize
 import (
 	"context"
 	"encoding/binary"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso/internal/prepared"
 )

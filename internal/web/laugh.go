@@ -40,8 +40,8 @@ type playedLine struct {
 }
 
 type verdict struct {
-	laugh.Result `json:",inline"`
-	Byline       string `json:"byline"`
+	laugh.Result
+	Byline string `json:"byline"`
 }
 
 func (s *session) play(ctx context.Context, given speech, emit func(playedLine)) (verdict, error) {

@@ -2,12 +2,11 @@ package web
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/config"
 	"sayso/internal/ledger"

@@ -69,7 +69,7 @@ type Progress struct {
 
 // Run bisects in a temporary worktree, which it removes however it ends. emit may be nil.
 func Run(ctx context.Context, client *sayso.Client, input Input, emit func(Progress)) (result Result, err error) {
-	s := search{prober: prober{client: client, input: input}, emit: emit, result: Result{Range: []Commit{}, Warnings: []string{}}}
+	s := search{client: client, input: input, emit: emit, result: Result{Range: []Commit{}, Warnings: []string{}}}
 	good, bad, err := s.findEnds(ctx)
 	if err != nil {
 		return Result{}, err

@@ -57,7 +57,7 @@ type runReader struct {
 
 // readTests reads any number of runs. One failure anywhere counts: nothing says that a later run repeated it.
 func readTests(output string) Tests {
-	r, p := runReader{Tests: Tests{Runners: []string{}}}, patterns()
+	r, p := runReader{Runners: []string{}}, patterns()
 	for line := range strings.Lines(output) {
 		line = ansi.Strip(line)
 		line = strings.TrimPrefix(line[len(p.prefix.FindString(line)):], "\uFEFF")

@@ -31,7 +31,7 @@ type keyboard struct {
 
 func newKeyboard(talk conversation, g goal, keyWord string) *keyboard {
 	said := wordsOf(talk.message)
-	k := &keyboard{draft: draft{wordLimit: maxWords, quoted: spaced(said)}, talk: talk, goal: g, keyWord: keyWord}
+	k := &keyboard{wordLimit: maxWords, quoted: spaced(said), talk: talk, goal: g, keyWord: keyWord}
 	if g.name == repeatGoal {
 		k.wordLimit = max(maxWords, len(said))
 	}

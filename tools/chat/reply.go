@@ -3,13 +3,12 @@ package chat
 import (
 	"cmp"
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"hash/crc32"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso"
 	"sayso/internal/budget"

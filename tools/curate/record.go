@@ -1,12 +1,11 @@
 package curate
 
 import (
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/diff"
 )

@@ -53,7 +53,7 @@ type Progress struct{ Done, Total int }
 
 // Result holds the figures for all cases together, and for each task.
 type Result struct {
-	Figures    `json:",inline"`
+	Figures
 	Mean       Accuracy  `json:"mean_over_tasks"`
 	Tasks      []Task    `json:"tasks"`
 	Models     []string  `json:"models"`
@@ -66,14 +66,14 @@ type Result struct {
 
 // Task holds the figures for the cases of one task.
 type Task struct {
-	Name       string `json:"task"`
-	Figures    `json:",inline"`
+	Name string `json:"task"`
+	Figures
 	Confusions []Confusion `json:"confusions"`
 }
 
 // Figures describe the cases that got a valid answer.
 type Figures struct {
-	Report `json:",inline"`
+	Report
 	Failed int       `json:"failed"` // cases that got none
 	Floor  *Floor    `json:"floor"`  // the one that reaches the target; nil if none does
 	Jev    *Recorded `json:"jev,omitzero"`
@@ -81,8 +81,8 @@ type Figures struct {
 
 // Recorded compares the two on the cases that have a recorded answer from Jev.
 type Recorded struct {
-	Accuracy `json:",inline"`
-	Ours     float64 `json:"ours"`
+	Accuracy
+	Ours float64 `json:"ours"`
 }
 
 // Mistake is a case that was answered wrongly.

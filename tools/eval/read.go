@@ -2,15 +2,14 @@ package eval
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/table"
 	"sayso/protocol"
@@ -153,11 +152,12 @@ func (r *reader) draft(row table.Row) (draft, error) {
 		return draft{}, err
 	}
 	name := r.table.Name
-	d := draft{gold: word{text: row.Cell(r.gold)}, jev: word{text: row.Cell(jevColumn)}, Case: Case{
+	d := draft{
+		gold: word{text: row.Cell(r.gold)}, jev: word{text: row.Cell(jevColumn)},
 		ID:   cmp.Or(row.Cell(idColumn), fmt.Sprintf("%s:%d", name, row.Line)),
 		Task: cmp.Or(row.Cell(taskColumn), strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))),
 		File: name, Line: row.Line, State: protocol.Text(text),
-	}}
+	}
 	if len(r.selection.Names) == 1 {
 		d.Column = r.selection.Names[0]
 	}

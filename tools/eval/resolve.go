@@ -2,13 +2,12 @@ package eval
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/table"
 	"sayso/protocol"

@@ -1,12 +1,11 @@
 package guard_test
 
 import (
+	"encoding/json/v2"
 	"os"
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 
 	"sayso"
 	"sayso/tools/guard"

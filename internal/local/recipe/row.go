@@ -1,11 +1,10 @@
 package recipe
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/internal/claim"
 	"sayso/protocol"

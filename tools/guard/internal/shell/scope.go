@@ -166,7 +166,7 @@ func (e *environment) Get(name string) expand.Variable {
 			e.marks = derived(e.marks, value)
 		}
 	}
-	if len(values) == 1 {
+	if len(values) == 1 && name != "@" && name != "*" {
 		return expand.Variable{Set: true, Kind: expand.String, Str: values[0]}
 	}
 	return expand.Variable{Set: true, Kind: expand.Indexed, List: values}
@@ -191,6 +191,8 @@ func (w *walker) substitutions(node syntax.Node) map[syntax.Node]string {
 	}
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch node := node.(type) {
+		case *syntax.Stmt:
+			return run(node, []*syntax.Stmt{node}, "")
 		case *syntax.CmdSubst:
 			return run(node, node.Stmts, "")
 		case *syntax.ProcSubst:

@@ -33,6 +33,7 @@ const (
 var (
 	errTooLarge = fmt.Errorf("it is over %d KiB", MaxBytes>>10)
 	errTooDeep  = errors.New("it is nested too deeply")
+	errUnclosed = errors.New("a here-document is not closed")
 	errTooLong  = errors.New("it expands to too much")
 
 	// ErrTimeout means that the context ended first.

@@ -83,14 +83,14 @@ func (w *walker) command(cmd syntax.Command, stdin string) string {
 	case *syntax.FuncDecl:
 		w.declare(cmd)
 	case *syntax.DeclClause:
-		for _, a := range cmd.Args {
+		for _, a := range slices.Concat(cmd.Assigns, cmd.Args) {
 			w.assign(a)
 		}
 	case *syntax.TimeClause:
 		return w.statement(cmd.Stmt, stdin)
 	case *syntax.CoprocClause:
 		w.isolated(func() string { return w.statement(cmd.Stmt, place.Unknown) })
-	default: // tests and arithmetic run only their substitutions
+	default: // tests, arithmetic and the clauses of Zsh run only what they hold
 		w.substitutions(cmd)
 	}
 	return ""
@@ -178,7 +178,7 @@ func (w *walker) repeat(body func() string) string {
 func (w *walker) forLoop(loop *syntax.ForClause, stdin string) (out string) {
 	body := func() string { return w.statements(loop.Do, stdin) }
 	list, ok := loop.Loop.(*syntax.WordIter)
-	if !ok {
+	if !ok || list.Name == nil { // Zsh can loop over several names
 		w.substitutions(loop.Loop)
 		return w.repeat(body)
 	}
@@ -200,6 +200,9 @@ func (w *walker) forLoop(loop *syntax.ForClause, stdin string) (out string) {
 func (w *walker) redirectInput(r *syntax.Redirect, stdin string) string {
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
+		if !r.ClosePos.IsValid() { // the script was cut short, or the rest of it was not meant as text
+			w.fail(errUnclosed)
+		}
 		if delimiter := r.Word.Lit(); r.Hdoc != nil && (delimiter == "" || strings.Contains(delimiter, `\`)) {
 			return r.Hdoc.Lit() // a quoted delimiter keeps the text as it is
 		}
