@@ -14,7 +14,7 @@ import (
 
 // Version changes whenever the same model would give other results. It is also the prepared file's
 // format version, so it must rise with any change to the layout below, the rounding or the calibration text.
-const Version = 2
+const Version = 3
 
 // A layout walks the arrays of the prepared file in order. The file holds
 // nothing else, since config.json gives every length. With an out, the walk

@@ -184,7 +184,7 @@ func avx2Floats() floatRoutines {
 }
 
 //go:noescape
-func avx2Bytes5x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
+func avx2Bytes4x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
 
 //go:noescape
 func avx2Bytes3x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, offsets *int32, rowScales *float32, scales *float32, biases *float32, aOutliers *float32, bOutliers *float32, bOutlierRow int, ahead uintptr, aheadStep int)
@@ -197,7 +197,7 @@ func avx2Bytes1x16(a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int,
 
 func avx2Bytes() byteRoutines {
 	return byteRoutines{panels: 1, tiles: []byteTile{
-		{5, avx2Bytes5x16},
+		{4, avx2Bytes4x16},
 		{3, avx2Bytes3x16},
 		{2, avx2Bytes2x16},
 		{1, avx2Bytes1x16},

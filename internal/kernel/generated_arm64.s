@@ -1520,6 +1520,7 @@ step:
 	FMOVQ 32(R6), F22
 	FMOVQ 48(R6), F23
 	PRFM 0(R12), PLDL2KEEP
+	ADD R13, R12
 	FMOVS (R0)(R10), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x0e34c319 // smull.8h v25, v24, v20
@@ -1610,7 +1611,6 @@ step:
 	WORD $0x4e37c31a // smull2.8h v26, v24, v23
 	WORD $0x4e7abf39 // addp.8h v25, v25, v26
 	WORD $0x4e606b33 // sadalp.4s v19, v25
-	ADD R13, R12
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R11
@@ -1866,6 +1866,7 @@ step:
 	FMOVQ 32(R6), F14
 	FMOVQ 48(R6), F15
 	PRFM 0(R12), PLDL2KEEP
+	ADD R13, R12
 	FMOVS (R0)(R10), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x0e2cc211 // smull.8h v17, v16, v12
@@ -1920,7 +1921,6 @@ step:
 	WORD $0x4e2fc212 // smull2.8h v18, v16, v15
 	WORD $0x4e72be31 // addp.8h v17, v17, v18
 	WORD $0x4e606a2b // sadalp.4s v11, v17
-	ADD R13, R12
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R11
@@ -2094,6 +2094,7 @@ step:
 	FMOVQ 32(R6), F10
 	FMOVQ 48(R6), F11
 	PRFM 0(R12), PLDL2KEEP
+	ADD R13, R12
 	FMOVS (R0)(R10), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x0e28c18d // smull.8h v13, v12, v8
@@ -2130,7 +2131,6 @@ step:
 	WORD $0x4e2bc18e // smull2.8h v14, v12, v11
 	WORD $0x4e6ebdad // addp.8h v13, v13, v14
 	WORD $0x4e6069a7 // sadalp.4s v7, v13
-	ADD R13, R12
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R11
@@ -2259,6 +2259,7 @@ step:
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
 	PRFM 0(R12), PLDL2KEEP
+	ADD R13, R12
 	FMOVS (R0)(R10), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x0e24c109 // smull.8h v9, v8, v4
@@ -2277,7 +2278,6 @@ step:
 	WORD $0x4e27c10a // smull2.8h v10, v8, v7
 	WORD $0x4e6abd29 // addp.8h v9, v9, v10
 	WORD $0x4e606923 // sadalp.4s v3, v9
-	ADD R13, R12
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R11
@@ -2409,6 +2409,7 @@ step:
 	FMOVQ 32(R6), F26
 	FMOVQ 48(R6), F27
 	PRFM 0(R12), PLDL2KEEP
+	ADD R13, R12
 	FMOVS (R0)(R10), F28
 	WORD $0x4f9ce300 // sdot.4s[0] v0, v24, v28
 	WORD $0x4f9ce321 // sdot.4s[0] v1, v25, v28
@@ -2439,7 +2440,6 @@ step:
 	WORD $0x4f9ce335 // sdot.4s[0] v21, v25, v28
 	WORD $0x4f9ce356 // sdot.4s[0] v22, v26, v28
 	WORD $0x4f9ce377 // sdot.4s[0] v23, v27, v28
-	ADD R13, R12
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R11
@@ -2740,6 +2740,7 @@ step:
 	FMOVQ 32(R6), F18
 	FMOVQ 48(R6), F19
 	PRFM 0(R12), PLDL2KEEP
+	ADD R13, R12
 	FMOVS (R0)(R10), F20
 	WORD $0x4f94e200 // sdot.4s[0] v0, v16, v20
 	WORD $0x4f94e221 // sdot.4s[0] v1, v17, v20
@@ -2760,7 +2761,6 @@ step:
 	WORD $0x4f94e22d // sdot.4s[0] v13, v17, v20
 	WORD $0x4f94e24e // sdot.4s[0] v14, v18, v20
 	WORD $0x4f94e26f // sdot.4s[0] v15, v19, v20
-	ADD R13, R12
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R11
@@ -2971,6 +2971,7 @@ step:
 	FMOVQ 32(R6), F10
 	FMOVQ 48(R6), F11
 	PRFM 0(R12), PLDL2KEEP
+	ADD R13, R12
 	FMOVS (R0)(R10), F12
 	WORD $0x4f8ce100 // sdot.4s[0] v0, v8, v12
 	WORD $0x4f8ce121 // sdot.4s[0] v1, v9, v12
@@ -2981,7 +2982,6 @@ step:
 	WORD $0x4f8ce125 // sdot.4s[0] v5, v9, v12
 	WORD $0x4f8ce146 // sdot.4s[0] v6, v10, v12
 	WORD $0x4f8ce167 // sdot.4s[0] v7, v11, v12
-	ADD R13, R12
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R11
@@ -3110,12 +3110,12 @@ step:
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
 	PRFM 0(R12), PLDL2KEEP
+	ADD R13, R12
 	FMOVS (R0)(R10), F8
 	WORD $0x4f88e080 // sdot.4s[0] v0, v4, v8
 	WORD $0x4f88e0a1 // sdot.4s[0] v1, v5, v8
 	WORD $0x4f88e0c2 // sdot.4s[0] v2, v6, v8
 	WORD $0x4f88e0e3 // sdot.4s[0] v3, v7, v8
-	ADD R13, R12
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R11

@@ -96,22 +96,32 @@ func TestEverySetEqualsPortable(t *testing.T) {
 }
 
 func TestProjectNeverSaturates(t *testing.T) {
-	const depth = 4096
-	// The first pairs are ties, which both round away from zero.
-	pairs := [][]float32{{63.5, 63.5}, {-63.5, -63.5}, {127, 0}, {0, -127}, {127, -127}, {1, 1}, {0, 0}, {-1.5, -125.5}}
-	w := newWeights(depth, Block, func(output int) []float32 { return slices.Repeat(pairs[output%len(pairs)], depth/2) })
+	const depth, run = 4096, 2 * group
+	// Every pattern of signs over two groups. The first weights hold ties, which round away from zero.
 	var x []float32
-	for _, pair := range [][]float32{{1, 1}, {-1, -1}, {1, -1}, {-1, 1}, {0, 0}} {
-		x = append(x, slices.Repeat(pair, depth/2)...)
+	for signs := range 1 << run {
+		pattern := make([]float32, run)
+		for i := range pattern {
+			pattern[i] = float32(signs>>i&1*2 - 1)
+		}
+		x = append(x, slices.Repeat(pattern, depth/run)...)
 	}
+	r := rand.New(rand.NewPCG(1, 1))
+	runs := [][]float32{{41.5, 43.5, 0, 0, 41.5, 43.5, 0, 0}, {0, 0, -41.5, -43.5, 0, 0, -41.5, -43.5}, {127, -127, 1, 1, 43, -43, 1, 1}, make([]float32, run)}
+	for len(runs) < Strip {
+		runs = append(runs, noise(r, run, 1))
+	}
+	w := newWeights(depth, Strip, func(output int) []float32 { return slices.Repeat(runs[output], depth/run) })
 	for _, set := range Available() {
-		out := make([]float32, 5*Block)
-		set.Project(out, Block, roundRows(set, x, depth), w, 0, Block)
+		out := make([]float32, len(x)/depth*Strip)
+		set.Project(out, Strip, roundRows(set, x, depth), w, 0, Strip)
 		for i, got := range out {
-			stored, row := w.groupAt(i%Block, 0), x[i/Block*depth:]
-			want := (float32(stored[0])*row[0] + float32(stored[1])*row[1]) * w.Scales[i%Block] * depth / 2
-			if abs(got-want) > 1e-6*abs(want) {
-				t.Fatalf("%s, row %d, output %d: got %v, want %v", set.Name(), i/Block, i%Block, got, want)
+			var sum float32
+			for k, sign := range x[i/Strip*depth:][:run] {
+				sum += sign * float32(w.groupAt(i%Strip, k/group*group)[k%group])
+			}
+			if want := sum * w.Scales[i%Strip] * depth / run; abs(got-want) > 1e-6*abs(want) {
+				t.Fatalf("%s, row %d, output %d: got %v, want %v", set.Name(), i/Strip, i%Strip, got, want)
 			}
 		}
 	}

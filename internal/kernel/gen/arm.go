@@ -114,10 +114,15 @@ func (m *arm) multiplyFactor(sum, factor, b vec) { m.three("fmla.4s[0]", 0x4F801
 func (*arm) startDots(vec)                    {}
 func (m *arm) startSum(sum vec, _ reg, _ int) { m.zero(sum) }
 
-func (m *arm) loadByteFactor(dst vec, base, index reg) {
-	m.loadFloatFactor(dst, base, index)
+func (*arm) dotGroups() int { return 1 }
+
+func (m *arm) dots(sums, b []vec, row, index reg, factor, spare vec) {
+	m.loadFloatFactor(factor, row, index)
 	if !m.hasDot {
-		m.fill(dst)
+		m.fill(factor)
+	}
+	for i, sum := range sums {
+		m.dot(sum, factor, b[i], spare)
 	}
 }
 

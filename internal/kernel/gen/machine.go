@@ -73,19 +73,20 @@ type machine interface {
 	swap(dst, src vec, distance int)
 	// loadQuads fills each four lanes from its own row: the first at base, the others at base plus an offset.
 	loadQuads(dst vec, base reg, offsets []reg)
-	// storeBytes rounds four registers to the nearest integers and stores those as the bytes that dot takes.
+	// storeBytes rounds four registers to the nearest integers and stores those as the bytes that dots takes.
 	storeBytes(src []vec, base reg, spare vec)
 
 	// loadFloatFactor loads one float for multiplyFactor, which is sum += factor*b.
 	loadFloatFactor(dst vec, base, index reg)
 	multiplyFactor(sum, factor, b vec)
-	// startDots sets up dot, which may use the register spare and the next.
+	// dotGroups is how many groups of four bytes dots takes at once.
+	dotGroups() int
+	// startDots sets up dots, which may use the register spare and the next two.
 	startDots(spare vec)
 	// startSum gives a sum of dots its first value: a column's offset where bytes are unsigned, else zero.
 	startSum(sum vec, offsets reg, offset int)
-	// loadByteFactor loads four bytes for dot, which adds their dot product with each lane of b to sum.
-	loadByteFactor(dst vec, base, index reg)
-	dot(sum, factor, b, spare vec)
+	// dots adds to each lane of each sum the dot product of its weights in b, group after group, with the bytes at row plus index.
+	dots(sums, b []vec, row, index reg, factor, spare vec)
 }
 
 // A listing collects one architecture's assembly and the Go declarations that go with it.

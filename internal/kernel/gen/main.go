@@ -35,7 +35,7 @@ func generate() (map[string]string, error) {
 	writeByteTiles(avx512, "avx512vnni", 4, []int{6, 4, 2, 1})
 	avx2 := &x86{listing: amd64}
 	writeFloatKernels(avx2, "avx2", 1)
-	writeByteTiles(avx2, "avx2", 1, []int{5, 3, 2, 1})
+	writeByteTiles(avx2, "avx2", 1, []int{4, 3, 2, 1})
 	writeByteTiles(&x86{listing: amd64, vexDot: true}, "avxvnni", 1, []int{6, 4, 2, 1})
 
 	neon := &arm{listing: arm64}

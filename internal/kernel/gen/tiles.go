@@ -41,9 +41,9 @@ func (t tile) point() {
 	t.clear(tileIndex)
 }
 
-func (t tile) loadB() {
+func (t tile) loadB(offset int) {
 	for i, v := range t.b {
-		t.load(v, t.bPanels[i/perPanel(t)], i%perPanel(t)*width(t))
+		t.load(v, t.bPanels[i/perPanel(t)], offset+i%perPanel(t)*width(t))
 	}
 }
 
@@ -74,7 +74,7 @@ func writeFloatTile(m machine, name string, rows, panels int) {
 	m.arg(tileFirst, "aStep")
 	m.arg(tileSecond, "bStep")
 	m.loop("step")
-	t.loadB()
+	t.loadB(0)
 	for row, sums := range t.sums {
 		m.loadFloatFactor(t.factor, t.aRows[row], tileIndex)
 		for i, sum := range sums {
@@ -94,7 +94,7 @@ func writeFloatTile(m machine, name string, rows, panels int) {
 const outliers = 4
 
 // writeByteTile writes c = a*b*rowScales*scales + biases + aOutliers*bOutliers. On the
-// way it fetches memory from ahead, aheadStep bytes a step, for the tiles that follow.
+// way it fetches memory from ahead, aheadStep bytes a group, for the tiles that follow.
 func writeByteTile(m machine, name string, rows, panels int) {
 	m.begin(name, "a *int8, aRow int, b *int8, bPanel int, c *float32, cRow int, depth int, "+
 		"offsets *int32, rowScales *float32, scales *float32, biases *float32, "+
@@ -116,20 +116,25 @@ func writeByteTile(m machine, name string, rows, panels int) {
 	m.arg(tileFirst, "ahead")
 	m.arg(tileSecond, "aheadStep")
 	m.loop("step")
-	t.loadB()
-	m.prefetch(tileFirst, 0)
-	for row, sums := range t.sums {
-		m.loadByteFactor(t.factor, t.aRows[row], tileIndex)
-		for i, sum := range sums {
-			m.dot(sum, t.factor, t.b[i], t.spare)
+	groups, rest := m.dotGroups(), registers{t.spare + 3}
+	var weights []vec
+	for group := range groups {
+		if group > 0 {
+			t.b = rest.take(len(t.b))
 		}
+		t.loadB(group * 4 * panel)
+		weights = append(weights, t.b...)
+		m.prefetch(tileFirst, 0)
+		m.advance(tileFirst, tileSecond)
 	}
-	m.advance(tileFirst, tileSecond)
-	m.advanceBy(tileIndex, 4)
+	for row, sums := range t.sums {
+		m.dots(sums, weights, t.aRows[row], tileIndex, t.factor, t.spare)
+	}
+	m.advanceBy(tileIndex, 4*groups)
 	for _, b := range t.bPanels {
-		m.advanceBy(b, 4*panel)
+		m.advanceBy(b, 4*groups*panel)
 	}
-	m.repeat(tileCount, 4, "step")
+	m.repeat(tileCount, 4*groups, "step")
 	t.finishBytes()
 	m.end()
 }

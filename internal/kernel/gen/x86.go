@@ -6,12 +6,14 @@ import (
 )
 
 // x86 writes AVX2 with FMA, or AVX-512 with VNNI. Its dot products take
-// unsigned bytes, so activations are stored 128 too high, and sums start lower to make up for it.
+// unsigned bytes, so activations are stored activationLimit too high, and sums start lower to make up for it.
 type x86 struct {
 	*listing
 	wide   bool // AVX-512
 	vexDot bool // AVX2 with AVX-VNNI
 }
+
+const activationLimit = 95 // as in package kernel
 
 // writeX86Data writes the tables that storeBytes reads.
 func writeX86Data(l *listing) {
@@ -24,7 +26,7 @@ func writeX86Data(l *listing) {
 	}
 	table("packOrder8", 0, 4, 1, 5, 2, 6, 3, 7)
 	table("packOrder16", 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15)
-	table("signBits", 0x80808080)
+	table("byteOffsets", activationLimit*0x01010101)
 }
 
 func (m *x86) lanes() int {
@@ -139,8 +141,8 @@ func (m *x86) storeBytes(src []vec, base reg, spare vec) {
 	// Packing works within 128 bits, which leaves the groups of four bytes interleaved.
 	m.emit("VMOVUPS packOrder%d<>(SB), %s", m.lanes(), m.v(spare))
 	m.three("VPERMD", first, spare, first)
-	m.emit("VPBROADCASTD signBits<>(SB), %s", m.v(spare))
-	m.three("VXORPS", first, first, spare)
+	m.emit("VPBROADCASTD byteOffsets<>(SB), %s", m.v(spare))
+	m.three("VPADDB", first, first, spare)
 	m.store(first, base, 0)
 }
 
@@ -151,7 +153,7 @@ func (m *x86) loadFloatFactor(dst vec, base, index reg) {
 func (m *x86) multiplyFactor(sum, factor, b vec) { m.multiplyAdd(sum, factor, b) }
 
 func (m *x86) startDots(spare vec) {
-	if !m.wide && !m.vexDot { // every 16 bits of spare become 1
+	if !m.hasDot() { // every 16 bits of spare become 1
 		m.three("VPCMPEQW", spare, spare, spare)
 		m.emit("VPSRLW $15, %s, %s", m.v(spare), m.v(spare))
 	}
@@ -159,21 +161,43 @@ func (m *x86) startDots(spare vec) {
 
 func (m *x86) startSum(sum vec, offsets reg, offset int) { m.load(sum, offsets, offset) }
 
-func (m *x86) loadByteFactor(dst vec, base, index reg) {
-	m.emit("VPBROADCASTD (%s)(%s*1), %s", m.r(base), m.r(index), m.v(dst))
+func (m *x86) dotGroups() int {
+	if m.hasDot() {
+		return 1
+	}
+	return 2
 }
 
-func (m *x86) dot(sum, factor, b, spare vec) {
-	switch {
-	case m.wide:
-		m.three("VPDPBUSD", sum, factor, b)
-	case m.vexDot: // Go's assembler knows only the AVX-512 encoding
-		m.emit("LONG $0x50%02x%02xc4; BYTE $0x%02x // VPDPBUSD %s, %s, %s",
-			int(^factor&15)<<3|0x05, int(^sum&8)<<4|0x42|int(^b&8)<<2, 0xC0|int(sum&7)<<3|int(b&7), m.v(b), m.v(factor), m.v(sum))
-	default:
-		ones, pairs := spare, spare+1
-		m.three("VPMADDUBSW", pairs, factor, b)
-		m.three("VPMADDWD", pairs, pairs, ones)
-		m.three("VPADDD", sum, sum, pairs)
+func (m *x86) hasDot() bool { return m.wide || m.vexDot }
+
+func (m *x86) dots(sums, b []vec, row, index reg, factor, spare vec) {
+	loadGroup := func(group int) { m.emit("VPBROADCASTD %d(%s)(%s*1), %s", 4*group, m.r(row), m.r(index), m.v(factor)) }
+	loadGroup(0)
+	if m.hasDot() {
+		for i, sum := range sums {
+			m.dot(sum, factor, b[i])
+		}
+		return
 	}
+	ones, quartets := spare, []vec{spare + 1, spare + 2}
+	for i := range sums {
+		m.three("VPMADDUBSW", quartets[i], factor, b[i])
+	}
+	for i, sum := range sums {
+		loadGroup(1) // again for each sum, since no register is left to keep it in
+		m.three("VPMADDUBSW", factor, factor, b[len(sums)+i])
+		m.three("VPADDW", quartets[i], quartets[i], factor)
+		m.three("VPMADDWD", quartets[i], quartets[i], ones)
+		m.three("VPADDD", sum, sum, quartets[i])
+	}
+}
+
+func (m *x86) dot(sum, factor, b vec) {
+	if m.wide {
+		m.three("VPDPBUSD", sum, factor, b)
+		return
+	}
+	// Go's assembler knows only the AVX-512 encoding.
+	m.emit("LONG $0x50%02x%02xc4; BYTE $0x%02x // VPDPBUSD %s, %s, %s",
+		int(^factor&15)<<3|0x05, int(^sum&8)<<4|0x42|int(^b&8)<<2, 0xC0|int(sum&7)<<3|int(b&7), m.v(b), m.v(factor), m.v(sum))
 }
