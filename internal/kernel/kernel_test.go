@@ -97,8 +97,8 @@ func TestEverySetEqualsPortable(t *testing.T) {
 
 func TestProjectNeverSaturates(t *testing.T) {
 	const depth, run = 4096, 2 * group
-	// Every pattern of signs over two groups. The first weights hold ties, which round away from zero.
-	var x []float32
+	// A row of zeros, then every pattern of signs over two groups. The first weights hold ties, which round away from zero.
+	x := make([]float32, depth)
 	for signs := range 1 << run {
 		pattern := make([]float32, run)
 		for i := range pattern {
