@@ -25,9 +25,8 @@ class Job(TypedDict, total=False):
 
 
 type Ids = NDArray[np.int64]
-type Forward = Callable[
-    [Ids, Ids], NDArray[np.float32]
-]  # from ids and their mask to logits
+# From ids and their mask to logits.
+type Forward = Callable[[Ids, Ids], NDArray[np.float32]]
 type Peer = Callable[[Job], list[float]]
 
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

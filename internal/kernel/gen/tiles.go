@@ -1,5 +1,7 @@
 package main
 
+import "slices"
+
 // A tile is the part of a matrix product that fits in registers. Its arguments' strides are in bytes.
 type tile struct {
 	machine
@@ -41,8 +43,8 @@ func (t tile) point() {
 	t.clear(tileIndex)
 }
 
-func (t tile) loadB(offset int) {
-	for i, v := range t.b {
+func (t tile) loadB(into []vec, offset int) {
+	for i, v := range into {
 		t.load(v, t.bPanels[i/perPanel(t)], offset+i%perPanel(t)*width(t))
 	}
 }
@@ -74,7 +76,7 @@ func writeFloatTile(m machine, name string, rows, panels int) {
 	m.arg(tileFirst, "aStep")
 	m.arg(tileSecond, "bStep")
 	m.loop("step")
-	t.loadB(0)
+	t.loadB(t.b, 0)
 	for row, sums := range t.sums {
 		m.loadFloatFactor(t.factor, t.aRows[row], tileIndex)
 		for i, sum := range sums {
@@ -116,14 +118,10 @@ func writeByteTile(m machine, name string, rows, panels int) {
 	m.arg(tileFirst, "ahead")
 	m.arg(tileSecond, "aheadStep")
 	m.loop("step")
-	groups, rest := m.dotGroups(), registers{t.spare + 3}
-	var weights []vec
+	groups, free := m.dotGroups(), registers{t.spare + 3} // past those that dots may use
+	weights := slices.Concat(t.b, free.take((groups-1)*len(t.b)))
 	for group := range groups {
-		if group > 0 {
-			t.b = rest.take(len(t.b))
-		}
-		t.loadB(group * 4 * panel)
-		weights = append(weights, t.b...)
+		t.loadB(weights[group*len(t.b):][:len(t.b)], group*4*panel)
 		m.prefetch(tileFirst, 0)
 		m.advance(tileFirst, tileSecond)
 	}

@@ -180,7 +180,7 @@ func (e *environment) Set(name string, v expand.Variable) error {
 
 func (*environment) Each(func(string, expand.Variable) bool) {}
 
-// substitutions walks every $(…) and <(…) below node and returns their outputs. The expander alone
+// substitutions walks every $(…), <(…) and statement below node and returns their outputs. The expander alone
 // would skip those on a branch that it does not take.
 func (w *walker) substitutions(node syntax.Node) map[syntax.Node]string {
 	outputs := map[syntax.Node]string{}

@@ -206,7 +206,7 @@ func (w *walker) beforeFault(text string) *syntax.File {
 	return file
 }
 
-// watchedReader stops the parser, which has no limits of its own, when it is late or has recursed too far.
+// watchedReader stops the parser, which has no deadline of its own, when it is late or has recursed too far.
 type watchedReader struct {
 	ctx context.Context
 	r   *strings.Reader
